@@ -1,0 +1,1 @@
+"""borderbot: reads from Wikipedia what Wikidata lacks about places, checks it, and writes or queues it."""

@@ -1,0 +1,38 @@
+"""The gate: write, ask a person, or leave it."""
+
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from bot.domain.proposals import Proposal, Reason
+
+
+class Decision(StrEnum):
+    WRITE = "write"
+    REVIEW = "review"
+    SKIP = "skip"
+
+
+class Verdict(NamedTuple):
+    decision: Decision
+    reason: Reason
+
+
+class Thresholds(Protocol):
+    @property
+    def write(self) -> float: ...
+    @property
+    def review(self) -> float: ...
+
+
+def decide(proposal: Proposal, thresholds: Thresholds) -> Verdict:
+    """No threshold lets a proposal with a doubt through."""
+    if proposal.skipped:
+        return Verdict(Decision.SKIP, proposal.skipped)
+    confidence = f"{proposal.confidence:.3f}"
+    if proposal.confidence < thresholds.review:
+        return Verdict(Decision.SKIP, Reason("confidence below the review threshold", confidence))
+    if proposal.doubts:
+        return Verdict(Decision.REVIEW, proposal.doubts[0])
+    if proposal.confidence < thresholds.write:
+        return Verdict(Decision.REVIEW, Reason("confidence below the write threshold", confidence))
+    return Verdict(Decision.WRITE, Reason("stated in the article and confirmed"))

@@ -1,0 +1,82 @@
+"""A proposed edit, and the states that it goes through."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from bot.domain.compass import Direction, in_words
+from bot.domain.evidence import Evidence, Quote, Stance
+from bot.domain.places import Place
+
+
+class TaskName(StrEnum):
+    BORDERS = "borders"
+    PART_OF = "part-of"
+
+
+class Reason(NamedTuple):
+    """Why a proposal is held back or skipped: a fixed phrase to count and filter by, and the particulars."""
+
+    kind: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.detail}" if self.detail else self.kind
+
+
+class Proposal(Struct, frozen=True, omit_defaults=True):
+    """What a task found out about one statement. It holds no decision: the gate derives that from it."""
+
+    task: TaskName
+    subject: Place
+    target: Place | None = None
+    """The neighbour, or the proposed parent."""
+    statement: str = ""
+    """The id of the statement to qualify; empty where the proposal is a new statement."""
+    directions: tuple[Direction, ...] = ()
+    confidence: float = 0.0
+    evidence: tuple[Evidence, ...] = ()
+    doubts: tuple[Reason, ...] = ()
+    """Each of these needs a person, whatever the confidence. The gravest comes first."""
+    skipped: Reason | None = None
+    """Set where there is nothing to propose."""
+    model: str = ""
+    """The model that scored it, if any."""
+    regions: tuple[Place, ...] = ()
+    """The units that the subject lies in, for filtering."""
+
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        """The sentences that it was read from; all stand in one revision of one article."""
+        return tuple(piece for piece in self.evidence if isinstance(piece, Quote) and piece.stance is Stance.SOURCE)
+
+    def claim(self, directions: tuple[Direction, ...] = ()) -> str:
+        """The proposal in words, with other directions if given."""
+        target = self.target.label if self.target else "nothing"
+        if self.task is TaskName.PART_OF:
+            return f"{self.subject.label} belongs to {target}"
+        return f"{target} lies {in_words(directions or self.directions)} of {self.subject.label}"
+
+
+class State(StrEnum):
+    """Where a stored proposal stands."""
+
+    OPEN = "open"
+    """Nobody has decided: the gate says whether it is written or waits for review."""
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    WITHDRAWN = "withdrawn"
+    """A later run no longer proposes it."""
+    WRITING = "writing"
+    """An applier holds it; the edit may or may not be saved."""
+    WRITTEN = "written"
+    DONE = "already done"
+    STALE = "stale"
+    """The item or the article changed. A later run may open it again with new evidence."""
+    REFUSED = "refused"
+    """The wiki will not take it."""
+    REVERTED = "reverted"
+    """A person took the edit back."""
+    UNDONE = "undone"
+    """The operator took the edit back."""

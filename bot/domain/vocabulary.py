@@ -1,0 +1,49 @@
+"""The properties and items that the bot speaks in. The defaults are Wikidata's."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+from bot.domain.compass import Direction
+
+ItemId = Annotated[str, StringConstraints(pattern=r"^Q[1-9][0-9]*$")]
+PropertyId = Annotated[str, StringConstraints(pattern=r"^P[1-9][0-9]*$")]
+
+
+class Section(BaseModel):
+    """A group of settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Vocabulary(Section):
+    shares_border: PropertyId = "P47"
+    direction: PropertyId = "P654"
+    located_in: PropertyId = "P131"
+    instance_of: PropertyId = "P31"
+    subclass_of: PropertyId = "P279"
+    country: PropertyId = "P17"
+    end_time: PropertyId = "P582"
+    dissolved: PropertyId = "P576"
+    coordinates: PropertyId = "P625"
+    shape: PropertyId = "P3896"
+    geonames: PropertyId = "P1566"
+    imported_from: PropertyId = "P143"
+    import_url: PropertyId = "P4656"
+    retrieved: PropertyId = "P813"
+    points: dict[Direction, ItemId] = {
+        Direction.N: "Q659",
+        Direction.NE: "Q6497686",
+        Direction.E: "Q684",
+        Direction.SE: "Q6452640",
+        Direction.SSE: "Q12258965",
+        Direction.S: "Q667",
+        Direction.SSW: "Q12258966",
+        Direction.SW: "Q2381698",
+        Direction.W: "Q679",
+        Direction.NW: "Q5491373",
+    }
+    wikipedias: dict[str, ItemId] = {"enwiki": "Q328", "dewiki": "Q48183"}
+
+    def point_of(self, item: str | None) -> Direction | None:
+        return next((point for point, point_item in self.points.items() if point_item == item), None)
