@@ -1,0 +1,28 @@
+"""What a task supplies to a run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol, TypeVar
+
+from bot.domain.places import Item
+from bot.domain.proposals import Proposal, TaskName
+from bot.sources.base import Source, Wanted
+
+Dossier = TypeVar("Dossier")
+
+
+class Task(Protocol[Dossier]):
+    """One kind of edit.
+
+    A dossier holds everything that decides one subject's proposals, as values that msgspec can encode. The run
+    fingerprints it and reuses the stored proposals while it stays the same, so neither it nor the proposals may
+    depend on which other subjects share the batch.
+    """
+
+    name: TaskName
+    wanted: Wanted
+
+    def gather(self, source: Source, subjects: Sequence[Item]) -> Mapping[str, Dossier]:
+        """Fetch a dossier for each subject, by id. Runs in its own thread, ahead of `propose`."""
+
+    def propose(self, dossiers: Sequence[Dossier]) -> list[list[Proposal]]:
+        """The proposals of each dossier, skipped ones included. Touches no source and no database."""

@@ -1,0 +1,10 @@
+"""The live wikis as a source."""
+
+from bot.domain.stopping import Stop
+from bot.settings import Settings
+from bot.sources.base import Source
+from bot.sources.scope import Scope
+
+
+def open_live(settings: Settings, scope: Scope, stop: Stop) -> Source:
+    raise NotImplementedError
