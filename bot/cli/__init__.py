@@ -1,0 +1,59 @@
+"""The commands. They stay thin, and import what they need only when they run, so that `--help` is instant."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from bot.cli import doctor, edits, evaluate, exchange, partof, review, run, snapshot
+from bot.domain.errors import Failure
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for module in (run, review, edits, evaluate, exchange, snapshot, partof, doctor):
+    app.add_typer(module.commands)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"borderbot {version('borderbot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def borderbot(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Read from Wikipedia in which direction a place's neighbours lie, check it, and write it to Wikidata.
+
+    Nothing is edited without --write.
+
+    \b
+    Examples:
+      borderbot demo
+      borderbot run France Q183
+      borderbot review
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="borderbot")
+    except Exception as error:
+        failure = _as_failure(error)
+        print(f"borderbot: {failure}", file=sys.stderr)
+        sys.exit(failure.exit_status)
+
+
+def _as_failure(error: Exception) -> Failure:
+    """Trouble with files and the database is the user's to mend; anything else is a bug and keeps its traceback."""
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, OSError):
+        return Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    from sqlalchemy.exc import OperationalError
+
+    if isinstance(error, OperationalError):
+        return Failure(f"the database failed: {error.orig}")
+    raise error

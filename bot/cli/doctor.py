@@ -1,0 +1,5 @@
+"""`doctor`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`evaluate` and `audit`."""
+
+import typer
+
+commands = typer.Typer()

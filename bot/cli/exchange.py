@@ -1,0 +1,5 @@
+"""`export`, `import` and `report`."""
+
+import typer
+
+commands = typer.Typer()

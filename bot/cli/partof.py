@@ -1,0 +1,5 @@
+"""`part-of`."""
+
+import typer
+
+commands = typer.Typer()

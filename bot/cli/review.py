@@ -1,0 +1,5 @@
+"""`review`."""
+
+import typer
+
+commands = typer.Typer()

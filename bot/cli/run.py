@@ -1,0 +1,5 @@
+"""`run`, `demo` and `explain`."""
+
+import typer
+
+commands = typer.Typer()

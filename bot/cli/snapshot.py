@@ -1,0 +1,5 @@
+"""`snapshot`."""
+
+import typer
+
+commands = typer.Typer()

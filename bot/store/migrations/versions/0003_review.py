@@ -1,0 +1,8 @@
+"""Reviewers and the queue's indexes."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

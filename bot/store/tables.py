@@ -1,0 +1,92 @@
+"""The tables of proposals and runs. Every change here needs a migration."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import mysql
+
+metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
+
+Json = sa.Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
+Time = sa.DateTime().with_variant(mysql.DATETIME(fsp=6), "mysql", "mariadb")
+
+OPTIONS: dict[str, Any] = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_bin"}
+"""For every table: any script survives, and ids stay case-sensitive."""
+
+
+def now() -> datetime:
+    """Times are stored in UTC, without a zone."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def table(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
+    return sa.Table(name, metadata, *parts, **OPTIONS)
+
+
+runs = table(
+    "runs",
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("task", sa.String(16), nullable=False),
+    sa.Column("wiki", sa.String(255), nullable=False),
+    sa.Column("scope", sa.Text, nullable=False),  # in words
+    sa.Column("recipe", sa.String(32), nullable=False),  # a digest of scope, settings and code, to resume by
+    sa.Column("log", sa.Text, nullable=False),
+    sa.Column("started", Time, nullable=False),
+    sa.Column("seen", Time, nullable=False),  # the last sign of life
+    sa.Column("ending", sa.String(16)),  # finished, stopped or failed; null while it runs and after a crash
+    sa.Column("counts", Json, nullable=False),  # {decision: {reason: number}}
+)
+
+proposals = table(
+    "proposals",
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("wiki", sa.String(255), nullable=False),
+    sa.Column("task", sa.String(16), nullable=False),
+    sa.Column("subject", sa.String(32), nullable=False),
+    sa.Column("target", sa.String(32), nullable=False),
+    sa.Column("state", sa.String(16), nullable=False),
+    sa.Column("decision", sa.String(8), nullable=False),  # the gate's, when it was last read
+    sa.Column("reason", sa.String(100), nullable=False),  # the kind of that decision's reason
+    sa.Column("confidence", sa.Double, nullable=False),
+    sa.Column("names", sa.String(255), nullable=False),  # both ids and labels, case-folded, to search in
+    sa.Column("regions", sa.String(255), nullable=False),  # "|id|label|id|label|", case-folded
+    sa.Column("reviewer", sa.String(255)),  # set while a person's decision stands; no run touches such a row
+    sa.Column("correction", sa.String(255)),  # the reviewer's directions, joined by commas, if they differ
+    sa.Column("version", sa.Integer, nullable=False),  # goes up with every change: the lock for all writers
+    sa.Column("updated", Time, nullable=False),
+    sa.UniqueConstraint("subject", "target", "task", "wiki", name="uq_proposals_claim"),
+    sa.Index(None, "state", "decision", "id"),
+)
+
+bodies = table(  # apart, so that the rows that queues scan stay small
+    "bodies",
+    sa.Column("proposal_id", sa.ForeignKey("proposals.id"), primary_key=True, autoincrement=False),
+    sa.Column("body", Json, nullable=False),
+)
+
+history = table(  # append-only
+    "history",
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("proposal_id", sa.ForeignKey("proposals.id"), nullable=False, index=True),
+    sa.Column("at", Time, nullable=False),
+    sa.Column("actor", sa.String(255), nullable=False),
+    sa.Column("state", sa.String(16), nullable=False),
+    sa.Column("note", sa.Text, nullable=False),
+)
+
+sightings = table(  # which runs made or confirmed which proposals
+    "sightings",
+    sa.Column("run_id", sa.ForeignKey("runs.id"), primary_key=True),
+    sa.Column("proposal_id", sa.ForeignKey("proposals.id"), primary_key=True, index=True),
+)
+
+readings = table(  # all that was last found for a subject, skips included, to reuse while nothing changes
+    "readings",
+    sa.Column("subject", sa.String(32), primary_key=True),
+    sa.Column("task", sa.String(16), primary_key=True),
+    sa.Column("wiki", sa.String(255), primary_key=True),
+    sa.Column("fingerprint", sa.String(32), nullable=False),
+    sa.Column("run_id", sa.Integer, nullable=False),
+    sa.Column("body", Json, nullable=False),
+)

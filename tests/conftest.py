@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+from bot.settings import Settings
+from bot.store.database import connect
+
+pytest_plugins = (
+    ["tests.servers.fixtures"] if Path(__file__).with_name("servers").joinpath("fixtures.py").exists() else []
+)
+
+hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+hypothesis.settings.load_profile("seeded")
+
+BORDERBOT = str(Path(sys.executable).with_name("borderbot"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has its own home, an empty current folder, and none of the developer's settings."""
+    for name in os.environ:
+        if name.startswith(("BORDERBOT_", "TOOL_")) and not name.startswith("BORDERBOT_TEST_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BORDERBOT_HOME", str(tmp_path / "home"))
+    if model := os.environ.get("BORDERBOT_TEST_MODEL"):
+        monkeypatch.setenv("BORDERBOT_MODEL__NAME", model)
+    (tmp_path / "cwd").mkdir()
+    monkeypatch.chdir(tmp_path / "cwd")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def settings(home):
+    return Settings()
+
+
+@pytest.fixture
+def borderbot():
+    """Runs the command as a process and checks its exit status."""
+
+    def run(*arguments, status=0, env=None, **options):
+        command = [BORDERBOT, *map(str, arguments)]
+        done = subprocess.run(
+            command, env=os.environ | (env or {}), capture_output=True, text=True, timeout=600, **options
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(params=["sqlite", "mariadb"])
+def database(request, tmp_path):
+    """An engine on an empty, migrated database of each kind."""
+    url = f"sqlite:///{tmp_path}/test.db" if request.param == "sqlite" else request.getfixturevalue("mariadb_url")
+    engine = connect(url)
+    yield engine
+    engine.dispose()
