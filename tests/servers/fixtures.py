@@ -5,6 +5,8 @@ import pytest
 from tests.servers.mariadb import MariaDB
 from tests.servers.mediawiki import WikiFarm
 from tests.servers.sparql import QueryService
+from tests.servers.together import Servers
+from tests.servers.wikibase import Wikibase
 
 
 def serving(server):
@@ -40,3 +42,15 @@ def mariadb(tmp_path_factory):
 @pytest.fixture
 def mariadb_url(mariadb):
     return mariadb.new_database()
+
+
+@pytest.fixture
+def wikidata():
+    with Wikibase() as wiki:
+        yield wiki
+
+
+@pytest.fixture
+def live(wikidata, wikipedia, commons, query_service, monkeypatch):
+    """Points the settings, of this process and of its children, at the loopback servers."""
+    return Servers(wikidata, wikipedia, commons, query_service).point_settings(monkeypatch)

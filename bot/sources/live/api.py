@@ -1,0 +1,180 @@
+"""The pywikibot adapter: a wiki's Action API.
+
+It uses pywikibot's HTTP layer, configuration and password file, and stays below its request loop, which resends
+writes, sleeps, logs in again at a prompt and overwrites `assert`, not all of which can be turned off.
+"""
+
+import logging
+import os
+import sys
+import traceback
+import warnings
+from collections.abc import Collection, Iterator, Mapping
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+import requests
+from requests.cookies import extract_cookies_to_jar
+from urllib3.exceptions import MaxRetryError
+
+from bot.domain.errors import UsageError
+from bot.domain.stopping import Stop
+from bot.settings import Settings
+from bot.sources.live import errors
+from bot.sources.live.client import Client, user_agent
+from bot.sources.live.login import HOW_TO_LOG_IN, BotPassword, Login, OAuth, login_from_environment
+
+Json = dict[str, Any]
+Value = str | int | float | bool | Collection[str] | None
+
+BATCH = 50
+"""The most ids or titles that one request may name."""
+READ_ACTIONS = ("query", "wbgetentities")
+LONGEST_GET = 4000
+USER_CONFIG = "user-config.py"
+
+
+class Wiki:
+    """One wiki, by the URL of its api.php. Making it sends nothing. Its session lives in memory only."""
+
+    def __init__(self, url: str, settings: Settings, stop: Stop) -> None:
+        self.url = url
+        self._wikis = settings.wikis
+        self._agent = user_agent(settings.wikis)
+        self._client = Client(url, settings.wikis, stop)
+        self._pywikibot = _import_pywikibot(settings)
+        self._cookies = CookieJar()
+        self._oauth: tuple[str, ...] | None = None
+
+    def call(self, action: str, **params: Value) -> Json:
+        """One request, sent at once and never again. Lists are joined with `|`; None and False are left out."""
+        response = self._send(action, self._pywikibot.data.api.encode_url(_form({"action": action} | params)))
+        retry_after = errors.seconds_to_wait(response.headers.get("Retry-After"))
+        if response.status_code != 200:
+            raise errors.http_error(self.url, response.status_code, retry_after)
+        try:
+            reply: Json = msgspec.json.decode(response.content, type=dict)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise errors.NoReply(self.url, "answered with something other than whole JSON", retry_after) from None
+        if "error" in reply:
+            raise errors.ApiError(self.url, reply["error"], retry_after)
+        return reply
+
+    def read(self, action: str, **params: Value) -> Json:
+        """A request that changes nothing: paced, and repeated while the trouble may pass."""
+        params = {"maxlag": self._wikis.read_maxlag} | params
+        return self._client.read(lambda: self.call(action, **params))
+
+    def query(self, **params: Value) -> Iterator[Json]:
+        """The `query` part of each reply, in format version 2, following continuation."""
+        continuation: Json | None = {}
+        while continuation is not None:
+            reply = self.read("query", formatversion=2, **params | continuation)
+            if reply.get("continue") == continuation:
+                raise errors.Rejected(self.url, "repeats a continuation without end")
+            if not {"query", "continue", "batchcomplete"} & reply.keys():
+                raise errors.NoReply(self.url, "did not answer as the MediaWiki API does")
+            yield reply.get("query", {})
+            continuation = reply.get("continue")
+
+    def token(self, kind: str = "csrf") -> str:
+        return str(self.read("query", meta="tokens", type=kind, maxlag=None)["query"]["tokens"][f"{kind}token"])
+
+    def log_in(self, login: Login | None = None) -> Json:
+        """Start a new session, by default with the operator's login. Returns `userinfo`, with rights and any block."""
+        login = login or self.configured_login()
+        self._cookies.clear()
+        self._oauth = login.keys if isinstance(login, OAuth) else None
+        try:
+            if isinstance(login, BotPassword):
+                form = {"lgname": login.name, "lgpassword": login.password, "lgtoken": self.token("login")}
+                result = self._client.read(lambda: self.call("login", formatversion=2, **form))["login"]
+                if result["result"] != "Success":
+                    reason = result.get("reason") or result["result"]
+                    raise errors.LoginFailed(self.url, f"refused the login of {login.name}: {reason}")
+            found = next(self.query(meta="userinfo", uiprop=["blockinfo", "groups", "rights"], maxlag=None))
+        except errors.ApiError as error:
+            if not error.code.startswith("mwoauth"):
+                raise
+            raise errors.LoginFailed(self.url, f"refused the OAuth keys ({error.code})") from None
+        if "anon" in found["userinfo"] or "temp" in found["userinfo"]:
+            raise errors.LoginFailed(self.url, "did not keep the login")
+        return dict(found["userinfo"])
+
+    def configured_login(self) -> Login:
+        """The operator's login: from the environment, else from user-config.py and its password file."""
+        if login := login_from_environment():
+            return login
+        pywikibot = self._pywikibot
+        if len(keys := pywikibot.comms.http.get_authentication(self.url) or ()) == 4:
+            return OAuth(tuple(keys))
+        code = "test" if urlsplit(self.url).hostname == "test.wikidata.org" else "wikidata"
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                manager = pywikibot.login.LoginManager(site=pywikibot.site.BaseSite(code, "wikidata"))
+        except pywikibot.exceptions.NoUsernameError:
+            raise UsageError(f"no login is set up: {HOW_TO_LOG_IN}") from None
+        except (OSError, TypeError, ValueError) as error:
+            raise UsageError(f"{pywikibot.config.password_file}: {error}") from None
+        if not manager.password:
+            raise UsageError(f"no password is set up for {manager.username}: {HOW_TO_LOG_IN}")
+        return BotPassword(manager.login_name, manager.password)
+
+    def _send(self, action: str, form: str) -> requests.Response:
+        get = action in READ_ACTIONS and len(form) <= LONGEST_GET
+        headers = {"user-agent": f"{self._agent} Pywikibot/{self._pywikibot.__version__}"}
+        self._pywikibot.config.socket_timeout = (min(10, self._wikis.timeout), self._wikis.timeout)
+        response = self._pywikibot.comms.http.fetch(
+            self.url,
+            method="GET" if get else "POST",
+            headers=headers if get else headers | {"Content-Type": "application/x-www-form-urlencoded"},
+            auth=self._oauth,
+            cookies=self._cookies,
+            charset="utf-8",
+            allow_redirects=False,  # a redirect would turn a write into a GET, or carry a password elsewhere
+            default_error_handling=False,
+            **{"params" if get else "data": form},
+        )
+        if isinstance(response, requests.Response):
+            extract_cookies_to_jar(self._cookies, response.request, response.raw)  # type: ignore[no-untyped-call]
+            return response
+        if response.args and isinstance(response.args[0], MaxRetryError):
+            raise errors.unreachable(self.url, response.args[0].reason)
+        raise errors.NoReply(self.url, f"gave no complete reply ({type(response).__name__})")
+
+
+def _form(params: Mapping[str, Value]) -> dict[str, str]:
+    return {
+        name: "1" if value is True else "|".join(value) if not isinstance(value, str | int | float) else str(value)
+        for name, value in {**params, "format": "json"}.items()
+        if value is not None and value is not False
+    }
+
+
+def _import_pywikibot(settings: Settings) -> Any:
+    """On import pywikibot runs a user-config.py; where it finds none, it litters the current and the user's folder."""
+    if "pywikibot" not in sys.modules:
+        own = settings.folder("pywikibot")
+        (own / USER_CONFIG).touch(0o600)
+        folders = Path(os.environ.get("PYWIKIBOT_DIR", ".")), Path(), settings.folder(), own
+        path = next(folder / USER_CONFIG for folder in folders if (folder / USER_CONFIG).is_file()).absolute()
+        os.environ["PYWIKIBOT_DIR"] = str(path.parent)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                import pywikibot.data.api
+        except Exception as error:  # its text may quote a secret, so only its kind and line are shown
+            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+            if not lines and not isinstance(error, SyntaxError):
+                raise
+            line = lines[-1] if lines else getattr(error, "lineno", 1)
+            raise UsageError(f"{path}, line {line}: {type(error).__name__}; see user-config.py.example") from None
+        if pywikibot.config.password_file:
+            pywikibot.config.password_file = path.parent / Path(pywikibot.config.password_file).expanduser()
+        pywikibot.config.base_dir = str(own)
+        pywikibot.config.log = []
+        pywikibot.comms.http.cookie_jar.set_policy(DefaultCookiePolicy(allowed_domains=()))  # each Wiki has its own
+        logging.getLogger("pywiki").disabled = True
+    return sys.modules["pywikibot"]
