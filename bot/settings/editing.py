@@ -1,8 +1,57 @@
-"""The account and the pace of edits."""
+"""The pace of edits, and what stops them."""
 
-from bot.domain.vocabulary import Section
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from bot.domain.vocabulary import ItemId, PropertyId, Section
+
+Title = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^|#<>\[\]]+$")]
+
+
+class ConstraintIds(Section):
+    """How the wiki states property constraints. The defaults are Wikidata's."""
+
+    constraint: PropertyId = "P2302"
+    exception: PropertyId = "P2303"
+    listed_item: PropertyId = "P2305"
+    listed_property: PropertyId = "P2306"
+    status: PropertyId = "P2316"
+    listed_scope: PropertyId = "P5314"
+    suggestion: ItemId = "Q62026391"
+    allowed_qualifiers: ItemId = "Q21510851"
+    required_qualifier: ItemId = "Q21510856"
+    one_of: ItemId = "Q21510859"
+    none_of: ItemId = "Q52558054"
+    single_value: ItemId = "Q19474404"
+    conflicts_with: ItemId = "Q21502838"
+    scope: ItemId = "Q53869507"
+    as_main_value: ItemId = "Q54828448"
+    as_qualifier: ItemId = "Q54828449"
+    as_reference: ItemId = "Q54828450"
 
 
 class Editing(Section):
-    per_minute: float = 10
-    max_edits: int = 50
+    per_minute: Annotated[float, Field(ge=0.01)] = 10
+    """Edits a minute, over all jobs that share the database."""
+    max_edits: Annotated[int, Field(ge=1)] = 50
+    """Edits a run."""
+    bot_flag: bool = False
+    """Whether the account has the bot flag. If so, no edit is made without it."""
+    maxlag: Annotated[int, Field(ge=1)] = 5
+    """Seconds of lag above which the wiki turns an edit away."""
+    patience: Annotated[float, Field(ge=0, le=86_400)] = 300
+    """Seconds to wait for a lagged, throttling or read-only wiki before the run ends, with its work pending."""
+    stop_page: Title = "User:{account}/stop"
+    """Any text on this wiki page stops the bot."""
+    exclusion_page: Title = "User:{account}/exclusions"
+    """The items named on this wiki page are left alone."""
+    max_reverts: Annotated[int, Field(ge=1)] = 5
+    """The bot stops once it has found this many of its edits reverted within `revert_hours`."""
+    revert_hours: Annotated[float, Field(gt=0, le=100_000)] = 24
+    """How long a revert counts towards `max_reverts`."""
+    watch_days: Annotated[float, Field(gt=0, le=10_000)] = 30
+    """How long after an edit each run looks whether it was reverted."""
+    lease: Annotated[float, Field(ge=1, le=86_400)] = 60
+    """Seconds after a job's last sign of life until others take over its item."""
+    constraints: ConstraintIds = ConstraintIds()

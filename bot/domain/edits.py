@@ -1,0 +1,65 @@
+"""An edit to one item, as it is recorded before it is sent."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from bot.domain.statements import Json, Part, parts
+
+
+class Purpose(StrEnum):
+    ADD = "add"
+    UNDO = "undo"
+    REPAIR = "repair"
+    """Puts back what an earlier edit overwrote."""
+
+
+class Stage(StrEnum):
+    SENT = "sent"
+    """It may or may not be saved."""
+    NOT_FOUND = "not found"
+    """It got no clear answer and is not in the item's history, but may yet arrive."""
+    NOT_SAVED = "not saved"
+    SAVED = "saved"
+    """Nobody has checked yet whether another edit got in before it."""
+    OVERWROTE = "overwrote"
+    """Another edit got in before it, and the item awaits repair."""
+    DONE = "done"
+
+
+class Step(Struct, frozen=True):
+    """What an edit does to one statement. None is no statement."""
+
+    proposal: int
+    statement: str
+    before: Json | None
+    after: Json | None
+
+    @property
+    def added(self) -> set[Part]:
+        return parts(self.after) - parts(self.before)
+
+    @property
+    def changes(self) -> bool:
+        return parts(self.after) != parts(self.before)
+
+
+class Edit(Struct, frozen=True):
+    batch: str
+    purpose: Purpose
+    item: str
+    page: int
+    base: int
+    """The revision that was read."""
+    steps: tuple[Step, ...]
+    summary: str
+    account: str
+    repairs: int | None = None
+    """The edit whose damage this one mends."""
+    damage: tuple[Step, ...] = ()
+    """From what this edit saved to what it should have saved, had it seen the edit that got in before it."""
+    id: int = 0
+    stage: Stage = Stage.SENT
+    revision: int = 0
+    sent: datetime | None = None

@@ -1,0 +1,128 @@
+"""Statements in Wikibase JSON, part by part. Wikibase only ever replaces one whole, so the merging is done here."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, Literal, NamedTuple
+
+Json = dict[str, Any]
+
+
+class Part(NamedTuple):
+    """A piece of a statement, in a form that is equal however the wiki serialised it."""
+
+    kind: Literal["mainsnak", "rank", "qualifier", "reference"]
+    content: str
+
+
+def snak(property_id: str, kind: str, value: object) -> Json:
+    return {"snaktype": "value", "property": property_id, "datavalue": {"type": kind, "value": value}}
+
+
+def item_snak(property_id: str, item: str) -> Json:
+    return snak(property_id, "wikibase-entityid", {"entity-type": "item", "numeric-id": int(item[1:]), "id": item})
+
+
+def entity_in(snak: Json) -> str | None:
+    """The item or property that a snak names, if it names one. Old revisions give only its number."""
+    if snak.get("datavalue", {}).get("type") != "wikibase-entityid":
+        return None
+    value = snak["datavalue"]["value"]
+    return str(value.get("id") or f"{'P' if value['entity-type'] == 'property' else 'Q'}{value['numeric-id']}")
+
+
+def statements_of(entity: Json, property_id: str) -> list[Json]:
+    return list((entity.get("claims") or {}).get(property_id, ()))
+
+
+def find(entity: Json, statement_id: str) -> Json | None:
+    return next((each for each in _flat(entity.get("claims")) if each["id"] == statement_id), None)
+
+
+def qualifiers_of(statement: Json) -> list[Json]:
+    return _flat(statement.get("qualifiers"))
+
+
+def snaks_of(statement: Json) -> Iterator[Json]:
+    yield statement["mainsnak"]
+    yield from qualifiers_of(statement)
+    for reference in statement.get("references", ()):
+        yield from _flat(reference["snaks"])
+
+
+def parts(statement: Json | None) -> set[Part]:
+    if statement is None:
+        return set()
+    return {
+        *(_single(statement, kind) for kind in ("mainsnak", "rank")),
+        *map(_qualifier, qualifiers_of(statement)),
+        *map(_reference, statement.get("references", ())),
+    }
+
+
+def extended(statement: Json, qualifiers: Iterable[Json] = (), references: Iterable[Json] = ()) -> Json:
+    """A copy with those of the qualifiers and references that it does not have yet."""
+    present = parts(statement)
+    return _holding(
+        statement,
+        [*qualifiers_of(statement), *(each for each in qualifiers if _qualifier(each) not in present)],
+        [*statement.get("references", ()), *(each for each in references if _reference(each) not in present)],
+    )
+
+
+def merge(old: Json | None, new: Json | None, current: Json | None, spare: Collection[Part] = ()) -> Json | None:
+    """Make the change from `old` to `new` in `current`, where others may have edited since. None is no statement.
+
+    Whatever others did prevails, and the parts in `spare` are never removed.
+    """
+    if old is None or current is None:
+        return new if old is None and current is None else current
+    before, after = parts(old), parts(new)
+    dropped = before - after - set(spare)
+    if new is None and parts(current) <= dropped:
+        return None
+    merged = _holding(
+        current,
+        [each for each in qualifiers_of(current) if _qualifier(each) not in dropped],
+        [each for each in current.get("references", ()) if _reference(each) not in dropped],
+    )
+    if new is None:  # somebody has built on the statement, so it stays
+        return merged
+    for kind in ("mainsnak", "rank"):
+        if _single(current, kind) in dropped:
+            merged[kind] = new[kind]
+    return extended(
+        merged,
+        [each for each in qualifiers_of(new) if _qualifier(each) not in before],
+        [each for each in new.get("references", ()) if _reference(each) not in before],
+    )
+
+
+def _holding(statement: Json, qualifiers: list[Json], references: list[Json]) -> Json:
+    grouped: dict[str, list[Json]] = {key: [] for key in statement.get("qualifiers-order", ())}
+    for qualifier in qualifiers:
+        grouped.setdefault(qualifier["property"], []).append(qualifier)
+    grouped = {key: group for key, group in grouped.items() if group}
+    lists = {"qualifiers": grouped, "qualifiers-order": list(grouped), "references": references}
+    return {key: value for key, value in (statement | lists).items() if value}
+
+
+def _flat(grouped: dict[str, list[Json]] | None) -> list[Json]:
+    """PHP writes an empty object as [], hence `or {}`."""
+    return [each for group in (grouped or {}).values() for each in group]
+
+
+def _content(snak: Json) -> str:
+    value = entity_in(snak) or snak.get("datavalue", {}).get("value")
+    return json.dumps([snak["property"], snak["snaktype"], value], sort_keys=True)
+
+
+def _single(statement: Json, kind: Literal["mainsnak", "rank"]) -> Part:
+    return Part(kind, statement["rank"] if kind == "rank" else _content(statement["mainsnak"]))
+
+
+def _qualifier(snak: Json) -> Part:
+    return Part("qualifier", _content(snak))
+
+
+def _reference(reference: Json) -> Part:
+    return Part("reference", " ".join(sorted(map(_content, _flat(reference["snaks"])))))
