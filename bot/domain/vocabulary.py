@@ -23,6 +23,7 @@ class Vocabulary(Section):
     instance_of: PropertyId = "P31"
     subclass_of: PropertyId = "P279"
     country: PropertyId = "P17"
+    continent: PropertyId = "P30"
     end_time: PropertyId = "P582"
     dissolved: PropertyId = "P576"
     coordinates: PropertyId = "P625"

@@ -32,7 +32,7 @@ class Gate(Section):
 
 class Model(Section):
     name: Annotated[str, Field(min_length=1)] = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    precision: Literal["auto", "bfloat16", "int8", "float32"] = "auto"
+    precision: Literal["auto", "bfloat16", "float32"] = "auto"
 
 
 class Limits(Section):

@@ -18,6 +18,8 @@ from bot.sources.entities import parse_item
 
 T = TypeVar("T")
 
+ABSENT = Unavailable(Absence.MISSING)
+
 
 class About(msgspec.Struct):
     """snapshot.json, which is optional."""
@@ -36,6 +38,7 @@ class Page(msgspec.Struct, omit_defaults=True):
     wikibase_item: str | None = None
     wikitext: str | None = None
     text: str | None = None
+    redirected_from: str | None = None
 
 
 class Link(msgspec.Struct):
@@ -74,12 +77,10 @@ class Snapshot:
         yield from (row[0] for row in rows)
 
     def items(self, ids: Collection[str]) -> Mapping[str, Item | Unavailable]:
-        absent = Unavailable(Absence.MISSING, "not in the snapshot")
-        return {id_: self._get(f"item {id_}", Item) or absent for id_ in ids}
+        return {id_: self._get(f"item {id_}", Item) or ABSENT for id_ in ids}
 
     def articles(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
-        absent = Unavailable(Absence.MISSING, "not in the snapshot")
-        return {title: self._get(f"page {site} {title}", Article) or absent for title in titles}
+        return {title: self._get(f"page {site} {title}", Article) or ABSENT for title in titles}
 
     leads = articles
 
@@ -115,7 +116,7 @@ class Snapshot:
                 raise UsageError(f"{where}: a page needs `wikitext` or `text`")
             article = Article(page.site, page.title, page.wikibase_item, page.revid, text, page.wikitext is not None)
             refusal = _too_large(len(text.encode()), self._limits.page, where)
-            self._put(f"page {page.site} {page.title}", refusal or article)
+            self._put(f"page {page.site} {page.redirected_from or page.title}", refusal or article)
         for where, line in self._lines("links.jsonl") if (self._folder / "links.jsonl").exists() else ():
             link = _decode(line, Link, where)
             self._put(f"link {link.site} {link.title}", link.wikibase_item)

@@ -172,6 +172,7 @@ def _columns(proposal: Proposal, verdict: Verdict) -> dict[str, Any]:
         "target": target,
         "decision": verdict.decision,
         "reason": verdict.reason.kind,
+        "doubt": proposal.doubts[0].kind if proposal.doubts else "",
         "confidence": proposal.confidence,
         "names": names.casefold()[:255],
         "regions": f"{regions}|".casefold()[:255],

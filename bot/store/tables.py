@@ -48,6 +48,7 @@ proposals = table(
     sa.Column("state", sa.String(16), nullable=False),
     sa.Column("decision", sa.String(8), nullable=False),  # the gate's, when it was last read
     sa.Column("reason", sa.String(100), nullable=False),  # the kind of that decision's reason
+    sa.Column("doubt", sa.String(100), nullable=False),  # the kind of its gravest doubt, if it has any
     sa.Column("confidence", sa.Double, nullable=False),
     sa.Column("names", sa.String(255), nullable=False),  # both ids and labels, case-folded, to search in
     sa.Column("regions", sa.String(255), nullable=False),  # "|id|label|id|label|", case-folded

@@ -34,6 +34,7 @@ def upgrade() -> None:
         sa.Column("state", sa.String(16), nullable=False),
         sa.Column("decision", sa.String(8), nullable=False),
         sa.Column("reason", sa.String(100), nullable=False),
+        sa.Column("doubt", sa.String(100), nullable=False),
         sa.Column("confidence", sa.Double, nullable=False),
         sa.Column("names", sa.String(255), nullable=False),
         sa.Column("regions", sa.String(255), nullable=False),

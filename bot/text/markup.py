@@ -1,0 +1,132 @@
+"""Wikitext to plain lines in which links stay marked.
+
+This is one pass with a stack rather than a wikitext parser, because the parsers backtrack: a page of unclosed
+brackets would take them quadratic time.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+LINK = re.compile("\ue000([^\ue000-\ue002]*)\ue001([^\ue000-\ue002]*)\ue002")
+"""A link in the output: its target and its text."""
+
+COMPASS_BOX = "Places adjacent to"
+"""The heading under which a box of adjacent places comes out as a list, followed by the name at its centre."""
+
+_MAX_DEPTH = 40  # MediaWiki's own limit on nesting
+_MARKS = re.compile("[\ue000-\ue002]")
+_HIDDEN = re.compile(
+    r"<!--|<(ref|references|gallery|math|timeline|imagemap|score|nowiki|pre|s|del|table|mapframe|sup)(?:[\s/][^<>]*)?>",
+    re.IGNORECASE,
+)
+_BRACKETS = re.compile(r"(\{\{|\}\}|\[\[|\]\](?:[a-zäöüß]+)?|\|)")
+_NOT_PROSE = re.compile(r"\s*(file|image|category|datei|bild|kategorie|[a-z]{2}(?=:\S))\s*:", re.IGNORECASE)
+_EXTERNAL_LINK = re.compile(r"\[(?:https?:)?//[^\s\[\]]*+([^\[\]\n]*+)\]")
+_LINE_BREAK = re.compile(r"</?br\s*/?>|•|·", re.IGNORECASE)
+_DECORATION = re.compile(r"'{2,}|</?[a-zA-Z][^<>]*>|__[A-Z]+__")
+
+_SHOW_FIRST = {"nowrap", "nobr", "small", "big", "em", "strong", "abbr", "sic", "nobold", "noitalic", "not a typo"}
+_SHOW_LAST = {"lang", "transl", "transliteration", "langx"}
+_LINK_FIRST = {"flag", "flagu", "flagcountry", "flag country", "ill", "interlanguage link", "interlanguage link multi"}
+_LISTS = {"hlist", "ubl", "unbulleted list", "plainlist", "flatlist"}
+_LAYOUT = {"columns-list", "div col", "collist"}
+_COMPASS_BOXES = {"geographic location", "geographic location (8-way)", "adjacent communities", "adjacent places"}
+_CHARACTERS = {"nbsp": " ", "ndash": "–", "mdash": "—", "snd": " – ", "spaced ndash": " – ", "'": "'", "'s": "'s"}
+
+
+def plain_lines(wikitext: str) -> Iterator[str]:
+    """The lines of a page, without templates, footnotes, pictures and tables."""
+    tables = 0
+    for line in _expand(_without_hidden(_MARKS.sub("", wikitext))).split("\n"):
+        start = line.lstrip(" \t:")[:2]
+        tables += start == "{|"
+        if not tables and not start.startswith(("|", "!")):
+            line = _DECORATION.sub("", _LINE_BREAK.sub(", ", _EXTERNAL_LINK.sub(r"\1", line)))
+            yield re.sub(r"&#?\w{1,10};", lambda entity: _MARKS.sub("", html.unescape(entity[0])), line)
+        tables -= bool(tables) and start == "|}"
+
+
+def _without_hidden(text: str) -> str:
+    """Drop comments, and the tags whose content is not prose."""
+    kept, position, unclosed = [], 0, set()
+    while opening := _HIDDEN.search(text, position):
+        kept.append(text[position : opening.start()])
+        position, name = opening.end(), (opening[1] or "").lower()
+        if opening[0].endswith("/>") or name in unclosed:
+            continue
+        if closing := re.compile(rf"</{name}\s*>" if name else r"-->|\Z", re.IGNORECASE).search(text, position):
+            position = closing.end()
+        else:
+            unclosed.add(name)
+    return "".join(kept) + text[position:]
+
+
+def _expand(text: str) -> str:
+    """Replace templates and links, innermost first. A bracket that is never closed stays as it is."""
+    stack: list[tuple[str, list[list[str]]]] = [("", [[]])]  # each opening bracket, with its arguments so far
+
+    def close(render: bool, trail: str = "") -> None:
+        bracket, pieces = stack.pop()
+        arguments = ["".join(argument) for argument in pieces]
+        if not render:
+            shown = bracket + "|".join(arguments)
+        else:
+            shown = _template(arguments) if bracket == "{{" else _link(arguments, trail)
+        stack[-1][1][-1].append(shown)
+
+    for token in _BRACKETS.split(text):
+        if token in ("{{", "[[") and len(stack) < _MAX_DEPTH:
+            stack.append((token, [[]]))
+        elif token == "|" and len(stack) > 1:
+            stack[-1][1].append([])
+        elif token.startswith("]]") and stack[-1][0] == "[[":
+            close(True, token[2:])
+        elif token == "}}" and any(bracket == "{{" for bracket, _ in stack):
+            while stack[-1][0] != "{{":
+                close(False)
+            close(True)
+        else:
+            stack[-1][1][-1].append(token)
+    while len(stack) > 1:
+        close(False)
+    return "".join(stack[0][1][0])
+
+
+def _link(arguments: list[str], trail: str = "") -> str:
+    target = arguments[0]
+    if _NOT_PROSE.match(target):
+        return trail
+    text = LINK.sub(r"\2", arguments[-1].strip() or target).lstrip(":")
+    title = " ".join(_MARKS.sub("", target).partition("#")[0].replace("_", " ").split()).lstrip(":")
+    return f"\ue000{title[:1].upper()}{title[1:]}\ue001{' '.join((text + trail).split())}\ue002"
+
+
+def _template(arguments: list[str]) -> str:
+    """What a template adds to the prose. Most add nothing."""
+    name = " ".join(arguments[0].replace("_", " ").lower().split())
+    values = [argument.strip() for argument in arguments[1:] if "=" not in argument] or [""]
+    if name in ("convert", "cvt"):
+        return " ".join(values[:2])
+    if name in _LINK_FIRST:
+        return f"{_link(values[:1])} "
+    if name in _SHOW_FIRST:
+        return values[0]
+    if name in _SHOW_LAST:
+        return values[-1]
+    if name in _LISTS:
+        return ", ".join(values)
+    if name in _LAYOUT:
+        return f"\n{values[-1]}\n"
+    if name in _COMPASS_BOXES:
+        return _compass_box(arguments[1:])
+    return _CHARACTERS.get(name, "")
+
+
+def _compass_box(arguments: list[str]) -> str:
+    pairs = (argument.partition("=") for argument in arguments)
+    cells = {key.strip().capitalize(): " ".join(value.split()) for key, _, value in pairs}
+    centre = cells.get("Centre") or cells.get("Center") or ""
+    sides = {side: places for side, places in cells.items() if re.fullmatch("(North|South)?([Ee]ast|[Ww]est)?", side)}
+    rows = "".join(f"* {side}: {places}\n" for side, places in sides.items() if side and places)
+    return f"\n======={COMPASS_BOX} {centre}=======\n{rows}======= =======\n"

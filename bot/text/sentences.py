@@ -1,0 +1,111 @@
+"""Articles as sentences that keep their links."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import sentencex
+
+from bot.domain.places import Article
+from bot.text.markup import LINK, plain_lines
+
+MAX_SENTENCE = 3000
+"""Characters. Anything longer is not prose and is not read, so that no later step depends on the size of a page."""
+
+_HEADING = re.compile(r"(={2,7})([^=].*?)={2,7}")
+_FOOTNOTE = re.compile(
+    r"\[(?:\d{1,3}|[a-z]|(?:note|nb|n|Anm\.?) ?\d{1,3}|[a-z ]{3,30} needed)\](?::\s?\d[\d–-]{0,10})?"
+)
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_FUSED = re.compile(r"(?<=[a-zäöüß\d)\ue002][.!?])(?=[A-ZÄÖÜ][a-zäöüß ]|\ue000)")
+_UNFINISHED = re.compile(r"\b(?:Ste?|Sta|Sto|Mts?|Ft|Pt|Co|Lkr|Kr|Gem|bzw|ehem|sog)\. $")
+_ORDINAL = re.compile(r"\b\d{1,2}\. $")
+_ORDINALS_END_IN_A_DOT = {"de"}
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    target: str
+
+
+class Sentence(NamedTuple):
+    text: str
+    links: tuple[Link, ...] = ()
+    headings: tuple[str, ...] = ()
+    """From the top level down; empty in the lead."""
+    listed: bool = False
+    """Whether it is an entry of a list."""
+
+
+def sentences(article: Article, wanted: Callable[[tuple[str, ...]], bool] = lambda _: True) -> Iterator[Sentence]:
+    """The sentences in order. `wanted` chooses sections by their headings."""
+    language = article.site.removesuffix("wiki")
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", article.text))
+    lines = plain_lines(text) if article.is_wikitext else iter(LINK.sub(r"\2", text).split("\n"))
+    for headings, listed, paragraph in _paragraphs(lines, joined=article.is_wikitext):
+        if wanted(headings):
+            for marked in _split(paragraph, language):
+                if len(marked) <= MAX_SENTENCE:
+                    yield Sentence(*_unmark(marked), headings, listed)
+
+
+def still_stands(sentence: str, article: Article) -> bool:
+    """Whether the article has this very sentence. Footnotes, link targets and spacing may differ."""
+    wanted = _letters(sentence)
+    return any(_letters(other.text) == wanted for other in sentences(article))
+
+
+def _letters(text: str) -> str:
+    """Without spacing, and without brackets that hold pronunciations or conversions, which plain text adds."""
+    without_asides = re.sub(r"\((?![^()]*(?:orth|outh|[Ee]ast|[Ww]est|not |former|until))[^()]*\)", "", text)
+    return "".join(without_asides.split())
+
+
+def _paragraphs(lines: Iterator[str], joined: bool) -> Iterator[tuple[tuple[str, ...], bool, str]]:
+    """Headings, whether it is a list entry, and text. In wikitext a single line break does not end a paragraph."""
+    levels: dict[int, str] = {}
+    pending: list[str] = []
+    for line in (*map(str.strip, lines), ""):
+        heading = _HEADING.fullmatch(line) if len(line) < 500 else None
+        listed = line.startswith(("*", "#", ":", ";", "•"))
+        if pending and (heading or listed or not line or not joined):
+            yield tuple(levels.values()), False, " ".join(pending)
+            pending = []
+        if heading:
+            depth, title = len(heading[1]), LINK.sub(r"\2", heading[2]).strip()
+            levels = {level: name for level, name in levels.items() if level < depth} | (
+                {depth: title} if title else {}
+            )
+        elif listed:
+            yield tuple(levels.values()), True, line.lstrip("*#:;• ")
+        elif line:
+            pending.append(line)
+
+
+def _split(paragraph: str, language: str) -> Iterator[str]:
+    """Links are marked in the paragraph; a sentence never ends inside one."""
+    text = _FUSED.sub(" ", " ".join(_FOOTNOTE.sub("", paragraph).split()))
+    # The splitter sees each link as one capitalised word of the same length.
+    masked = LINK.sub(lambda link: "X".ljust(len(link[0]), "x"), text)
+    start = 0
+    for piece in sentencex.get_sentence_boundaries(language, masked):
+        end = piece["end_index"]
+        tail = masked[max(start, end - 8) : end]
+        if end < len(text) and (
+            _UNFINISHED.search(tail) or (language in _ORDINALS_END_IN_A_DOT and _ORDINAL.search(tail))
+        ):
+            continue
+        if sentence := text[start:end].strip():
+            yield sentence
+        start = end
+
+
+def _unmark(marked: str) -> tuple[str, tuple[Link, ...]]:
+    text, *rest = LINK.split(marked)
+    links = []
+    for target, label, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        links.append(Link(len(text), len(text) + len(label), target))
+        text += label + following
+    return text, tuple(links)
