@@ -33,22 +33,30 @@ Classes = Annotated[tuple[ItemId, ...], Field(min_length=1)]
 
 class Wikis(Section):
     contact: Annotated[str, AfterValidator(_contact)] = ""
+    """How Wikimedia can reach you: an email address or the URL of your user page. A live run needs it."""
     wikibase: Address = "https://www.wikidata.org/w/api.php"
     """The API of the wiki that is edited. Proposals record it, and can be applied to no other."""
     wikipedias: Annotated[dict[str, Address], AfterValidator(lambda given: WIKIPEDIAS | given)] = WIKIPEDIAS
+    """The API of each Wikipedia, by its site id."""
     commons: Address = "https://commons.wikimedia.org/w/api.php"
+    """The API of the wiki that holds the shapes."""
     sparql: Address = "https://query.wikidata.org/sparql"
+    """The query service."""
     rdf_root: Address = "http://www.wikidata.org/"
     """What precedes `entity/Q1` and `prop/P1` in the query service's IRIs."""
 
     timeout: Seconds = 70
+    """Seconds to wait for a reply."""
     attempts: Annotated[int, Field(ge=1, le=100)] = 5
+    """How often a read is tried."""
     retry_wait: Annotated[float, Field(ge=0, le=3600)] = 5
-    """Before the second attempt; it doubles from there."""
+    """Seconds before the second attempt; the wait doubles from there."""
     longest_wait: Seconds = 600
-    """A service that asks for a longer pause ends the run instead."""
+    """A service that asks for a pause of more seconds ends the run instead."""
     read_maxlag: Annotated[int, Field(gt=0)] = 30
+    """Reads wait while the wiki lags by more seconds than this."""
     reads_per_minute: Annotated[float, Field(gt=0)] = 180
+    """Wikimedia allows 200 to a client that is not logged in, and more from Toolforge."""
     query_rows: Annotated[int, Field(ge=1)] = 20_000
     """A query with more results is split."""
 
@@ -56,6 +64,3 @@ class Wikis(Section):
     """The default scope of `borders`: country, sovereign state."""
     former_classes: Classes = ("Q3024240",)
     """Left out of that scope: historical country."""
-    part_of_country: ItemId = "Q183"
-    part_of_classes: Classes = ("Q486972", "Q253019", "Q262166")
-    """The default scope of `part-of`, with subclasses: human settlement, Ortsteil, municipality of Germany."""

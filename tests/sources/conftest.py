@@ -2,9 +2,16 @@ import pytest
 
 from bot.domain.stopping import Stop
 from bot.settings import Settings
+from bot.sources.live import open_live
 from bot.sources.live.api import Wiki
+from bot.sources.scope import Scope
 
 
 @pytest.fixture
 def open_wiki(live):
     return lambda server=live.wikidata, stop=None: Wiki(server.api_url, Settings(), Stop() if stop is None else stop)
+
+
+@pytest.fixture
+def open_source(live):
+    return lambda **scope: open_live(Settings(), Scope(**scope), Stop())

@@ -63,6 +63,10 @@ class Wiki:
             raise errors.ApiError(self.url, reply["error"], retry_after)
         return reply
 
+    def write(self, action: str, **params: Value) -> Json:
+        """As `call`, but a stop ends the wait for the reply with `Stopped`; the edit may then be saved or not."""
+        return self._client.send(lambda: self.call(action, **params))
+
     def read(self, action: str, **params: Value) -> Json:
         """A request that changes nothing: paced, and repeated while the trouble may pass."""
         params = {"maxlag": self._wikis.read_maxlag} | params

@@ -35,7 +35,7 @@ def user_agent(wikis: Wikis) -> str:
 
 
 class Client:
-    """Makes the reads of one service, one at a time."""
+    """Makes the requests of one service, one at a time."""
 
     _last_read = 0.0
     """Shared, because Wikimedia counts a client's requests across its wikis."""
@@ -47,18 +47,24 @@ class Client:
 
     def read(self, request: Callable[[], T]) -> T:
         """Repeat a request until it succeeds. After a stop it is tried once more at most, then raises `Stopped`."""
-        return tenacity.Retrying(
+        retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(self._worth_repeating),
             stop=tenacity.stop_after_attempt(self._wikis.attempts),
             wait=self._pause,
             before_sleep=_announce,
             sleep=self._sleep,
             reraise=True,
-        )(self._attempt, request)
+        )
+        reply: T = retrying(self._attempt, request)
+        return reply
 
     def _attempt(self, request: Callable[[], T]) -> T:
         self._stop.wait(Client._last_read + self._interval - time.monotonic())
         Client._last_read = time.monotonic()
+        return self.send(request)
+
+    def send(self, request: Callable[[], T]) -> T:
+        """Make a request at once, and once. Raises `Stopped` if there is no reply soon after a stop."""
         reply = _in_background(request)
         while not wait([reply], 0.1).done:
             if self._stop and not wait([reply], GRACE).done:

@@ -1,0 +1,87 @@
+"""Candidates from Wikidata's JSON dump, streamed. Like query results, they are then read from the live wiki."""
+
+import bz2
+import gzip
+import logging
+import lzma
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from bot.domain.errors import UsageError
+from bot.domain.places import Item
+from bot.domain.stopping import Stop, Stopped
+from bot.settings import Settings
+from bot.sources.base import Wanted
+from bot.sources.entities import parse_item
+
+log = logging.getLogger(__name__)
+
+OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+FIRST_ID = re.compile(rb'"id": ?"(Q[0-9]+)"')
+
+
+def candidates_in_dump(path: Path, wanted: Wanted, settings: Settings, stop: Stop) -> Iterator[str]:
+    ids = settings.ids
+    marks = {
+        Wanted.BORDERS_WITHOUT_DIRECTION: ids.shares_border,
+        Wanted.BORDERS_WITH_DIRECTION: ids.direction,
+        Wanted.PLACES_WITHOUT_PARENT: "dewiki",
+    }
+    mark = f'"{marks[wanted]}"'.encode()  # few lines hold it, and only those are parsed
+    for number, line in _entity_lines(path, settings.limits.line):
+        if stop:
+            raise Stopped
+        if mark not in line:
+            continue
+        try:
+            entity = msgspec.json.decode(line, type=dict)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise UsageError(f"{path}, line {number}: {error}") from None
+        if entity.get("type", "item") != "item":
+            continue
+        item = parse_item(entity, ids)
+        if not isinstance(item, Item):
+            log.warning("%s, line %d: left out: %s", path, number, item.detail or item.why)
+        elif _is_candidate(item, wanted, settings):
+            yield item.id
+
+
+def _is_candidate(item: Item, wanted: Wanted, settings: Settings) -> bool:
+    if wanted is Wanted.PLACES_WITHOUT_PARENT:
+        part_of = settings.part_of
+        classes = part_of.suburb_classes + part_of.municipality_classes
+        return item.country == part_of.country and any(each.target in classes for each in item.classes)
+    return any(bool(border.directions) == (wanted is Wanted.BORDERS_WITH_DIRECTION) for border in item.borders)
+
+
+def _entity_lines(path: Path, limit: int) -> Iterator[tuple[int, bytes]]:
+    """A dump is one array with an entity a line; the array's brackets and commas may be absent."""
+    in_array, number = False, 0
+    try:
+        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            for number, line in enumerate(iter(partial(file.readline, limit + 1), b""), 1):
+                if len(line) > limit:
+                    name = found[1].decode() if (found := FIRST_ID.search(line)) else "an entity"
+                    log.warning("%s, line %d: %s is left out: over the limit of %d bytes", path, number, name, limit)
+                    _skip_rest(file, line)
+                elif (line := line.removeprefix(b"\xef\xbb\xbf").rstrip(b", \r\n")) in (b"[", b"]"):
+                    in_array = line == b"["
+                elif line.startswith(b"{") and line.endswith(b"}"):
+                    yield number, line
+                elif line:
+                    raise UsageError(f"{path}, line {number}: expected one entity in JSON, as in Wikidata's dumps")
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        raise UsageError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    if in_array or not number:
+        raise UsageError(f"{path}: the dump ends early, after line {number}")
+
+
+def _skip_rest(file: IO[bytes], piece: bytes) -> None:
+    while piece and not piece.endswith(b"\n"):
+        piece = file.readline(2**20)

@@ -1,0 +1,61 @@
+"""Entities of a Wikibase, in batches."""
+
+from collections.abc import Collection, Iterator
+
+import msgspec
+
+from bot.domain.places import Absence, Unavailable
+from bot.sources.live.api import BATCH, Json, Value, Wiki
+from bot.sources.live.errors import ApiError, NoReply
+from bot.sources.scope import as_item_id
+
+
+def read_entities(
+    wiki: Wiki, ids: Collection[str], limit: int, **filters: Value
+) -> Iterator[tuple[str, Json | Unavailable]]:
+    """Each id with its JSON as the wiki gives it, which may say `missing`. One over `limit` bytes is refused."""
+    # One malformed id would fail its whole batch.
+    yield from ((id_, _refused(id_, "not an item id")) for id_ in ids if as_item_id(id_) != id_)
+    pending = [id_ for id_ in dict.fromkeys(ids) if as_item_id(id_) == id_]
+    while pending:
+        answers = _read_batch(wiki, pending[:BATCH], limit, filters)
+        yield from answers.items()
+        pending[:BATCH] = [id_ for id_ in pending[:BATCH] if id_ not in answers]
+
+
+def _read_batch(wiki: Wiki, ids: list[str], limit: int, filters: dict[str, Value]) -> dict[str, Json | Unavailable]:
+    """An answer for at least one of the ids: a reply that reaches its size cap leaves the others out."""
+    try:
+        reply = wiki.read("wbgetentities", ids=ids, **filters)
+    except ApiError as error:
+        if error.error.get("id") not in ids:
+            raise
+        return {error.error["id"]: _refused(error.error["id"], error.info)}
+    entities = reply.get("entities") or {}
+    if answers := {id_: _within(limit, id_, entities[id_]) for id_ in ids if id_ in entities}:
+        return answers
+    if "truncated" not in str(reply.get("warnings")):
+        raise NoReply(wiki.url, "answered without the entities that were asked for")
+    if len(ids) > 1:
+        return _read_batch(wiki, ids[:1], limit, filters)
+    return {ids[0]: _refused(ids[0], "too large for the wiki's replies")}
+
+
+def _within(limit: int, id_: str, entity: Json) -> Json | Unavailable:
+    size = len(msgspec.json.encode(entity))
+    return entity if size <= limit else _refused(id_, f"{size:,} bytes, over the limit of {limit:,}")
+
+
+def _refused(id_: str, why: str) -> Unavailable:
+    return Unavailable(Absence.REFUSED, f"{id_}: {why}")
+
+
+def items_with_sitelinks(wiki: Wiki, site: str, titles: list[str]) -> dict[str, str]:
+    """The item that links to each title. It knows every Wikipedia, but none of their redirects."""
+    found: dict[str, str] = {}
+    for start in range(0, len(titles), BATCH):
+        batch = titles[start : start + BATCH]
+        reply = wiki.read("wbgetentities", sites=site, titles=batch, props="sitelinks", sitefilter=site)
+        linked = (entity for entity in reply["entities"].values() if "missing" not in entity)
+        found |= {entity["sitelinks"][site]["title"]: entity["id"] for entity in linked}
+    return found

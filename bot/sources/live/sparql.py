@@ -1,0 +1,80 @@
+"""The SPARQLWrapper adapter. Only a whole, well-formed result counts as an answer."""
+
+from http.client import HTTPException
+from urllib.error import HTTPError, URLError
+
+import msgspec
+from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
+
+from bot.domain.stopping import Stop
+from bot.settings.wikis import Wikis
+from bot.sources.live import errors
+from bot.sources.live.client import Client, user_agent
+
+
+class QueryTooLarge(errors.ServiceError):
+    """The service ran out of time. Asking again will not help; asking for less may."""
+
+
+class _Term(msgspec.Struct):
+    value: str
+
+
+class _Row(msgspec.Struct):
+    item: _Term
+
+
+class _Results(msgspec.Struct):
+    bindings: list[_Row]
+
+
+class _Reply(msgspec.Struct):
+    results: _Results
+
+
+class QueryService:
+    def __init__(self, wikis: Wikis, stop: Stop) -> None:
+        self.url = wikis.sparql
+        self._agent, self._timeout = user_agent(wikis), wikis.timeout
+        self._client = Client(self.url, wikis, stop)
+
+    def select(self, query: str) -> list[str]:
+        """The IRIs bound to `?item`."""
+        return self._client.read(lambda: self._send(query))
+
+    def _send(self, query: str) -> list[str]:
+        endpoint = SPARQLWrapper(self.url, agent=self._agent, returnFormat=JSON)
+        endpoint.timeout = self._timeout
+        endpoint.setMethod(POST)  # unlike a GET, never answered from a cache that holds a cut reply
+        endpoint.setOnlyConneg(True)
+        endpoint.setQuery(query)
+        try:
+            with endpoint.query().response as response:
+                body = response.read()
+        except (HTTPError, SPARQLWrapperException) as error:
+            raise self._explain(error) from None
+        except URLError as error:
+            raise errors.unreachable(self.url, error.reason) from None
+        except TimeoutError:
+            raise QueryTooLarge(self.url, f"gave no reply within {self._timeout:g} s") from None
+        except (HTTPException, OSError):
+            raise QueryTooLarge(self.url, "broke off its reply") from None
+        try:
+            return [row.item.value for row in msgspec.json.decode(body, type=_Reply).results.bindings]
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            # Blazegraph has sent status 200 by the time it gives up, and appends a Java trace to the JSON so far.
+            if body.lstrip().startswith(b"{") and b'"head"' in body:
+                raise QueryTooLarge(self.url, "broke off its reply") from None
+            raise errors.NoReply(self.url, "answered with something other than query results") from None
+
+    def _explain(self, error: Exception) -> errors.ServiceError:
+        """SPARQLWrapper turns some statuses into errors of its own, which keep the body but lose the headers."""
+        response = error if isinstance(error, HTTPError) else error.__context__
+        assert isinstance(response, HTTPError)
+        body = f"{error} {response.read(10_000)!r}".lower()
+        if response.code == 504 or (
+            response.code in (429, 500) and ("timeoutexception" in body or "timed out" in body)
+        ):
+            return QueryTooLarge(self.url, "timed out")
+        return errors.http_error(self.url, response.code, errors.seconds_to_wait(response.headers.get("Retry-After")))

@@ -1,0 +1,115 @@
+import json
+
+import pytest
+
+from bot.domain.errors import Failure
+from bot.domain.places import Absence, Article, Item, Unavailable
+from bot.sources.live.cache import BatchCache
+from tests.servers.wikibase import faults
+from tests.sources.world import entity, square
+
+IDS = [f"Q{number}" for number in range(1, 121)]
+
+
+def test_entities_come_in_batches_and_only_once(live, open_source):
+    live.add(*(entity(id_, f"Place {id_}") for id_ in IDS))
+    source = open_source()
+    assert [item.label("en") for item in source.items(IDS).values()] == [f"Place {id_}" for id_ in IDS]
+    assert list(source.items(IDS[::-7])) == IDS[::-7]
+    assert len(live.wikidata.requests) == 3
+
+
+def test_what_the_size_cap_leaves_out_is_fetched_again(live, open_source):
+    live.add(entity("Q500", "Huge", P47=IDS), *(entity(id_, id_, P47="Q1") for id_ in IDS))
+    live.wikidata.size_cap = 5000
+    items = open_source().items(["Q500", *IDS, "Q999"])
+    assert all(isinstance(items[id_], Item) for id_ in IDS)
+    assert items["Q500"] == Unavailable(Absence.REFUSED, "Q500: too large for the wiki's replies")
+    assert items["Q999"].why is Absence.MISSING
+
+
+def test_one_bad_entity_does_not_spoil_its_batch(live, open_source, monkeypatch):
+    monkeypatch.setenv("BORDERBOT_LIMITS__ENTITY", "2000")
+    live.add(entity("Q1", "Arden"), entity("Q2", P47=IDS))
+    live.wikidata.add_redirect("Q3", "Q1")
+    items = open_source().items(["Q1", "Q2", "Q3", "Q0", "Q1|Q2"])
+    assert items.pop("Q1").label("en") == "Arden"
+    assert [item.why for item in items.values()] == ["refused", "merged", "refused", "refused"]
+    assert "Q2" in items["Q2"].detail
+
+
+def test_an_empty_reply_is_not_a_deleted_item(live, open_source):
+    live.wikidata.inject(lambda answer: faults.Reply.of({"success": 1, "entities": {}}), times=None)
+    with pytest.raises(Failure, match="without the entities"):
+        open_source().items(["Q1"])
+
+
+def test_leads_and_articles_across_continuation(live, open_source):
+    leads = {f"Place {number}": f"Lead {number}. " + "Words. " * 200 + "End." for number in range(8)}
+    revisions = {title: live.wikipedia.put(title, f"{lead}\n== More ==\nBody", "Q1") for title, lead in leads.items()}
+    live.wikipedia.cap_replies(5000)
+    source = open_source()
+    assert source.leads("enwiki", leads) == {
+        title: Article("enwiki", title, "Q1", revisions[title], lead) for title, lead in leads.items()
+    }
+    assert any("rvcontinue" in request["params"] for request in live.wikipedia.requests)
+    assert all(article.text.endswith("Body") for article in source.articles("enwiki", leads).values())
+
+
+def test_titles_lead_through_normalisation_and_redirects(live, open_source):
+    live.wikipedia.put("Côte Brill", "text", "Q2")
+    live.wikipedia.put("Nobody's", "text")
+    live.wikipedia.redirect("Brill", "Côte Brill")
+    live.wikipedia.redirect("Ping", "Pong")
+    live.wikipedia.redirect("Pong", "Ping")
+    good = ["Côte Brill", "côte_Brill", "Co\u0302te Brill", "brill", "Brill#Coast", ":Brill"]
+    bad = ["Nobody's", "Nowhere", "Ping", "Brill|Ping", "a<b", "", "#Top", "Special:Random", "wikipedia:x", "x" * 300]
+    source = open_source()
+    assert source.linked_items("enwiki", good + bad) == dict.fromkeys(good, "Q2")
+    leads = source.leads("enwiki", good + bad)
+    assert {leads[title].title for title in good} == {"Côte Brill"}
+    assert {leads[title] for title in bad[1:]} == {Unavailable(Absence.MISSING)}
+
+
+def test_a_page_past_the_limit_is_refused_by_name(live, open_source, monkeypatch):
+    monkeypatch.setenv("BORDERBOT_LIMITS__PAGE", "100")
+    live.wikipedia.put("Long", "é" * 51)
+    live.wikipedia.put("Short", "é" * 50)
+    leads = open_source().leads("enwiki", ["Long", "Short"])
+    assert leads["Long"] == Unavailable(Absence.REFUSED, "Long: 102 bytes, over the limit of 100")
+    assert leads["Short"].text == "é" * 50
+
+
+def test_shapes_from_commons(live, open_source, monkeypatch):
+    monkeypatch.setenv("BORDERBOT_LIMITS__SHAPE", "2000")
+    two = square(0, 0)
+    two["features"] += [*square(5, 5)["features"], {"type": "Feature", "geometry": {"type": "Point"}}]
+    pages = {
+        "Q1": two,
+        "Q2": {"type": "ExternalData", "service": "geoshape", "ids": "Q2"},
+        "Q3": {"type": "Polygon", "coordinates": [["east", "west"]]},
+        "Q4": {"type": "Polygon", "coordinates": [[[0, 0]] * 1000]},
+    }
+    for id_, page in pages.items():
+        live.commons.put_shape(f"Data:{id_}.map", page)
+    items = [Item(id_, shape_page=f"Data:{id_}.map") for id_ in [*pages, "Q5"]] + [Item("Q6")]
+    shapes = open_source().shapes(items)
+    polygons = [feature["geometry"]["coordinates"] for feature in two["features"][:2]]
+    assert json.loads(json.dumps(shapes.pop("Q1"))) == {"type": "MultiPolygon", "coordinates": polygons}
+    assert {id_: shape.detail.split(": ")[0] for id_, shape in shapes.items()} == {
+        "Q3": "Data:Q3.map",
+        "Q4": "Data:Q4.map",
+    }
+
+
+def test_the_cache_forgets_the_oldest_and_still_answers_for_all():
+    asked = []
+
+    def read(keys):
+        asked.extend(keys)
+        return {key: key * 1000 for key in keys}
+
+    cache = BatchCache(3000)
+    assert list(cache.get("", ["a", "b", "c", "large"], read)) == ["a", "b", "c", "large"]
+    assert cache.get("", ["c", "a"], read) == {"c": "c" * 1000, "a": "a" * 1000}
+    assert asked == ["a", "b", "c", "large", "a"]
