@@ -28,6 +28,18 @@ class PartOfSettings(Section):
     independent_city_classes: tuple[ItemId, ...] = (
         "Q22865",  # kreisfreie Stadt
         "Q2327515",  # Stadtkreis in Baden-Württemberg
+        "Q85631896",  # Bavaria
+        "Q61793478",  # Brandenburg
+        "Q85635638",  # Bremen
+        "Q61980648",  # Hesse
+        "Q85635929",  # Lower Saxony
+        "Q85635301",  # Mecklenburg-Vorpommern
+        "Q85635630",  # North Rhine-Westphalia
+        "Q85632032",  # Rhineland-Palatinate
+        "Q61708099",  # Saxony
+        "Q61708053",  # Saxony-Anhalt
+        "Q61856863",  # Schleswig-Holstein
+        "Q61747322",  # Thuringia
     )
     """Municipalities that lie in no county."""
     county_classes: tuple[ItemId, ...] = (
@@ -36,9 +48,9 @@ class PartOfSettings(Section):
         "Q20738676",  # Baden-Württemberg
         "Q85482556",  # Bavaria
         "Q61793460",  # Brandenburg
-        "Q85483234",  # Hesse
+        "Q61980413",  # Hesse
         "Q85332736",  # Lower Saxony
-        "Q61980413",  # Mecklenburg-Vorpommern
+        "Q85483234",  # Mecklenburg-Vorpommern
         "Q20738811",  # North Rhine-Westphalia
         "Q85493040",  # Rhineland-Palatinate
         "Q61818979",  # Saarland

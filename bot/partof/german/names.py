@@ -1,0 +1,82 @@
+"""Place names: the forms that they take in a sentence, and which of them are municipalities."""
+
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from bot.partof.german.nouns import UNITS, Noun, noun_of
+from bot.partof.german.words import words
+
+# Counties that are not called one.
+_SPECIAL_COUNTY = re.compile(r"Region Hannover|Städte[rR]egion Aachen|Regionalverband(e?s)? Saarbrücken")
+_REGIONS = words("""deutschland österreich schweiz polen frankreich tschechien dänemark belgien luxemburg europa
+    baden-württemberg baden württemberg bayern brandenburg hessen mecklenburg-vorpommern mecklenburg vorpommern
+    pommern sachsen nordrhein-westfalen nrw westfalen westfalen-lippe lippe rheinland rheinland-pfalz pfalz saarland
+    sachsen-anhalt anhalt schleswig-holstein holstein thüringen thüring franken schwaben friesland preußen schlesien
+    lausitz allgäu harz eifel tirol dithmarschen angeln rügen hohenlohe hohenzollern""")
+_REGION_PREFIX = re.compile(r"^(nord|süd|ost|west|ober|unter|mittel|nieder|rhein|alt|bayerisch|-)+")
+_ADDITION = re.compile(r"\s*[(/,].*| (?:am|an|auf|bei|im|in|ob|unter|vor|vorm|[abiv]\.)(?:\s|(?<=\.)).*")
+_BEFORE_COUNTY = re.compile(r"(?<=isch)er(?= Kreis)")
+_COUNTY_WORD = re.compile(r"([kK]reis)\b")
+_DESIGNATION = re.compile(r"^(Landkreis|Kreis|Stadt|Gemeinde) (?=\w)")
+
+
+def short_form(name: str) -> str:
+    """The name without what tells it from its namesakes: "Kirchheim" for "Kirchheim unter Teck"."""
+    return _ADDITION.sub("", name) or name
+
+
+def without_designation(name: str) -> str:
+    return _DESIGNATION.sub("", name)
+
+
+def inflected(name: str) -> list[str]:
+    """The genitive and dative of a name: "Heinsbergs", "Märkischen Kreises"."""
+    oblique = _BEFORE_COUNTY.sub("en", name)
+    return [f"{name}s", f"{name}es", oblique, _COUNTY_WORD.sub(r"\1es", oblique)]
+
+
+def adjectives(name: str) -> list[str]:
+    """ "Kölner", "Münchner", "Bremer", "Solinger"."""
+    stem = name.removesuffix("en").removesuffix("e")
+    return [f"{name}er", f"{stem}er", f"{stem}ner"]
+
+
+def base_forms(written: str) -> list[str]:
+    """The names that a word in a sentence may be a form of, itself first."""
+    bases = [written, written.removesuffix("s")]
+    if written.endswith("er"):
+        stem = written.removesuffix("er")
+        bases += [stem, f"{stem}en", f"{stem}e", f"{stem.removesuffix('n')}en"]
+    return list(dict.fromkeys(bases))
+
+
+def is_region(name: str) -> bool:
+    """Whether it is a country, a state or a well-known landscape."""
+    return any(base in _REGIONS or _REGION_PREFIX.sub("", base) in _REGIONS for base in base_forms(name.lower()))
+
+
+def is_municipality(name: str) -> bool:
+    return not is_region(name) and any(base in _municipalities() for base in base_forms(short_form(name)))
+
+
+def is_special_county(name: str) -> bool:
+    return _SPECIAL_COUNTY.fullmatch(name) is not None
+
+
+@lru_cache(maxsize=20_000)
+def noun_within(name: str) -> Noun | None:
+    """What a name says of itself: "Landkreis Roth", "Enzkreis", "Amt Eiderstedt"."""
+    parts = name.split()
+    if is_special_county(name):
+        return noun_of("Kreis")
+    if len(parts) > 1 and parts[1].istitle() and (noun := noun_of(parts[0])) and noun.kind in UNITS:
+        return noun
+    nouns = (noun_of(part) for part in parts if part.lower().endswith(("kreis", "kreises")))
+    return next(nouns, None)
+
+
+@cache
+def _municipalities() -> frozenset[str]:
+    lines = files(__package__).joinpath("municipalities.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(short_form(line) for line in lines if not line.startswith("#"))
