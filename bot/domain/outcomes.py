@@ -41,6 +41,12 @@ class Undone(Outcome):
     name, retry, state = "undone", Retry.NEVER, State.UNDONE
 
 
+class Gone(Undone):
+    """There is nothing left to take back."""
+
+    name = "already gone"
+
+
 class AlreadyDone(Outcome):
     name, retry, state = "already done", Retry.NEVER, State.DONE
 

@@ -50,8 +50,8 @@ class Editing(Section):
     """The bot stops once it has found this many of its edits reverted within `revert_hours`."""
     revert_hours: Annotated[float, Field(gt=0, le=100_000)] = 24
     """How long a revert counts towards `max_reverts`."""
-    watch_days: Annotated[float, Field(gt=0, le=10_000)] = 30
-    """How long after an edit each run looks whether it was reverted."""
+    watched_edits: Annotated[int, Field(ge=1)] = 1000
+    """Each run starts by looking for reverts of this many of the latest edits."""
     lease: Annotated[float, Field(ge=1, le=86_400)] = 60
     """Seconds after a job's last sign of life until others take over its item."""
     constraints: ConstraintIds = ConstraintIds()

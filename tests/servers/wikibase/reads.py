@@ -77,9 +77,11 @@ def _revision(revision, params):
     shown = {prop: getattr(revision, prop) for prop in ("user", "timestamp", "comment", "tags") if prop in props}
     if "ids" in props:
         shown |= {"revid": revision.revid, "parentid": revision.parentid}
+    is_entity = isinstance(revision.content, dict)
+    text = content.stored(revision.content) if is_entity else revision.content
+    if "size" in props:
+        shown["size"] = len(text.encode())
     if "content" in props:
-        is_entity = isinstance(revision.content, dict)
-        text = content.stored(revision.content) if is_entity else revision.content
         if params.get("rvsection") == "0":
             text = re.split(r"(?m)^==", text)[0].rstrip()
         slot = {"contentmodel": "wikibase-item" if is_entity else "wikitext", "content" if _flag(params) else "*": text}

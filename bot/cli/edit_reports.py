@@ -1,0 +1,120 @@
+"""What `apply`, `undo` and `status` print: plain lines, the same in a terminal and in a job's log."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from bot.cli.common import printable
+from bot.domain.compass import in_words
+from bot.domain.edits import Stage
+from bot.domain.errors import Failure
+from bot.domain.outcomes import Outcome
+from bot.edits.pending import why_unwritable
+from bot.settings import Settings
+from bot.store.additions import Addition
+from bot.store.records import Record
+from bot.store.status import Status
+
+if TYPE_CHECKING:
+    from bot.edits.runner import Result
+
+UNSETTLED = {
+    Stage.SENT: "sent, but the answer is not recorded",
+    Stage.NOT_FOUND: "not saved so far, but might still arrive",
+    Stage.SAVED: "saved, but not yet checked for a clash",
+    Stage.OVERWROTE: "OVERWROTE another edit, which is not restored yet",
+}
+
+
+def show_pending(records: Iterable[Record], settings: Settings, max_edits: int) -> None:
+    items, writable, unwritable = set(), 0, 0
+    for record in records:
+        if why := why_unwritable(record, settings):
+            unwritable += 1
+            _say(f"{_claim(record)}  [unwritable: {why}]")
+            continue
+        writable += 1
+        items.add(record.proposal.subject.id)
+        basis = f"approved by {record.reviewer}" if record.reviewer else f"confidence {record.proposal.confidence:.3f}"
+        _say(f"{_claim(record)}  [{basis}]")
+    if unwritable:
+        _say(f"{_count(unwritable, 'proposal')} cannot be written to {settings.wikis.wikibase}.")
+    if not writable:
+        return _say("Nothing to write.")
+    share = f"the first {max_edits}" if len(items) > max_edits else "them"
+    return _say(f"{_count(writable, 'proposal')} in {_count(len(items), 'edit')}. Add --write to make {share}.")
+
+
+def show_unwritable(records: Iterable[Record], settings: Settings) -> None:
+    for why, number in Counter(why_unwritable(record, settings) for record in records).items():
+        print(f"{_count(number, 'proposal')} unwritable: {why}", file=sys.stderr)
+
+
+def show_additions(batch: str, additions: Sequence[Addition], unsettled: int) -> None:
+    for addition in additions:
+        _say(f"{_claim(addition.record)}  [revision {addition.edit.revision}]")
+    if unsettled:
+        _say(f"{_count(unsettled, 'edit')} of this batch will first be looked up on the wiki.")
+    if additions or unsettled:
+        _say(f"Add --write to take back {_count(len(additions), 'addition')} of batch {batch}.")
+    else:
+        _say(f"Nothing of batch {batch} is left to undo.")
+
+
+def show_outcome(record: Record, outcome: Outcome) -> None:
+    _say(f"{_claim(record)}  [{outcome}]")
+
+
+def show_result(result: "Result") -> None:
+    """Fails if the operator has to see to something."""
+    _say(f"Batch {result.batch}: {_count(result.edits, 'edit')}; {_tally(result.outcomes)}; {result.ending}")
+    if result.problems:
+        raise Failure(printable("; ".join(result.problems)))
+
+
+def show_status(status: Status) -> None:
+    minute = "%Y-%m-%d %H:%M"
+    _section("Proposals", [(name, str(number)) for name, number in status.proposals.items()])
+    _section(
+        "Runs (UTC)",
+        [
+            (str(run.id), f"{run.started:{minute}}", run.task, run.scope[:60], _tally(run.decisions), run.state)
+            for run in status.runs
+        ],
+    )
+    batches = []
+    for batch in status.batches:
+        kind, edits = f"undo of {batch.undoes}" if batch.undoes else "apply", _count(batch.edits, "edit")
+        batches.append((batch.id, f"{batch.started:{minute}}", kind, edits, _tally(batch.outcomes), batch.state))
+    _section("Batches (UTC)", batches)
+    _section("Reverts", [(_claim(record),) for record in status.reverts])
+    if status.unsettled:
+        rows = [(edit.item, f"batch {edit.batch}", UNSETTLED[edit.stage]) for edit in status.unsettled]
+        _section("Edits that the next `apply --write` settles", rows)
+
+
+def _section(title: str, rows: Sequence[tuple[str, ...]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    _say(title if rows else f"{title}: none")
+    for row in rows:
+        _say("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def _claim(record: Record) -> str:
+    subject, target = record.proposal.subject, record.proposal.target
+    assert target
+    relation = f"{in_words(record.directions)}:" if record.directions else "lies in"
+    return f"{subject.id} {subject.label}, {relation} {target.id} {target.label}"
+
+
+def _tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{number} {name}" for name, number in counts.items() if number) or "no proposals"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _say(line: str) -> None:
+    print(printable(line), flush=True)

@@ -1,0 +1,1 @@
+"""The only code that edits a wiki: apply and undo."""

@@ -1,0 +1,35 @@
+"""What a failed request means."""
+
+import re
+
+from bot.domain import outcomes
+from bot.sources.live import errors
+
+CAUSES: dict[str, type[outcomes.Outcome]] = {  # by the start of an error's code or of any message name; gravest first
+    r"(auto|system)?blocked|globalblocking|wikimedia-globalblocking": outcomes.Blocked,
+    r"assert(bot|user|nameduser)failed|badtoken|notloggedin|mwoauth": outcomes.LoggedOut,
+    r"protected|cascadeprotected": outcomes.Protected,
+    r"abusefilter|spam": outcomes.Filtered,
+    r"maxlag": outcomes.Lagged,
+    r"actionthrottled|ratelimited": outcomes.Throttled,
+    r"readonly|internal_api_error_DBReadOnly": outcomes.ReadOnly,
+    # The item changed after it was read. The next attempt's fresh read tells how: merged, deleted or edited.
+    r"edit-?conflict|nosuchrevid|no-such-entity|(wikibase-save-)?unresolved-redirect": outcomes.Conflict,
+    r"modification-failed|invalid-": outcomes.Invalid,
+}
+
+
+def outcome_of(error: errors.ServiceError) -> outcomes.Outcome:
+    kind: type[outcomes.Outcome] = outcomes.Unanswered if error.transient else outcomes.Failed
+    if isinstance(error, errors.Throttled):
+        kind = outcomes.Throttled
+    elif isinstance(error, errors.ApiError):
+        names = error.code, *error.messages
+        kind = next((to for cause, to in CAUSES.items() if any(re.match(cause, name) for name in names)), kind)
+        return kind(f"{error.info} ({', '.join(names)})", error.retry_after)
+    return kind(str(error), error.retry_after)
+
+
+def may_be_saved(outcome: outcomes.Outcome) -> bool:
+    """Whether a write that ended so may have been carried out. A write repeated on the way ends as a conflict."""
+    return isinstance(outcome, outcomes.Unanswered | outcomes.Failed | outcomes.Conflict)

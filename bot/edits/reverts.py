@@ -1,0 +1,48 @@
+"""Noticing that people take the bot's edits back."""
+
+from datetime import timedelta
+
+from bot.domain.edits import Step
+from bot.domain.outcomes import Halted, Reverted, Setback
+from bot.domain.statements import Json, find, parts
+from bot.edits.repository import Repository, absence
+from bot.settings.editing import Editing
+from bot.store import additions
+from bot.store.batches import Batch
+from bot.store.ledger import Report
+from bot.store.tables import now
+
+
+def watch(repository: Repository, batch: Batch, editing: Editing, report: Report, latest: int) -> None:
+    """Look at the items of the `latest` edits, record what is gone, and halt if that is too much."""
+    edits = additions.watched(batch.engine, batch.wiki, latest)
+    items = repository.entities({edit.item for edit in edits})
+    for edit in edits:
+        if not _is_newer(items[edit.item], edit) or not _is_newer(entity := repository.entity(edit.item), edit):
+            continue
+        made = additions.not_undone(batch.engine, id=edit.edit)
+        missing = [addition.record for addition in made if not _stands(addition.step, entity)]
+        for record in additions.record_check(batch, edit, entity["lastrevid"], missing):
+            report(record, Reverted("somebody removed or changed it, so it is never written again"))
+
+    count = additions.reverted_edits(batch.engine, batch.wiki, now() - timedelta(hours=editing.revert_hours))
+    if count >= editing.max_reverts:
+        raise Setback(
+            Halted(
+                f"{count} edits were found reverted within {editing.revert_hours:g} hours. `borderbot status` lists "
+                "them; once you know why, raise editing.max_reverts or let that time pass"
+            )
+        )
+
+
+def _is_newer(entity: Json, edit: additions.Watched) -> bool:
+    """A lagging replica may answer with the item as it was before the edit."""
+    return not absence(entity, edit.item) and entity["lastrevid"] > edit.revision
+
+
+def _stands(step: Step, entity: Json) -> bool:
+    """Dropping the reference or preferring the statement is no revert; deprecating a new statement is."""
+    statement = find(entity, step.statement)
+    if statement is None or (step.before is None and statement["rank"] == "deprecated"):
+        return False
+    return {part for part in step.added if part.kind in ("mainsnak", "qualifier")} <= parts(statement)

@@ -1,0 +1,65 @@
+"""A part-of proposal as a change: one new statement."""
+
+import uuid
+from collections.abc import Mapping
+
+from bot.domain.evidence import Hierarchy, Stance
+from bot.domain.outcomes import AlreadyDone, Outcome, Stale
+from bot.domain.places import Item, Statement, Unavailable
+from bot.domain.proposals import Proposal
+from bot.domain.statements import Json, find, item_snak, statements_of
+from bot.domain.vocabulary import Vocabulary
+from bot.sources.entities import parse_statement
+
+
+class AddParent:
+    def __init__(self, proposal: Proposal, ids: Vocabulary) -> None:
+        assert proposal.target
+        bare = Hierarchy(chain=(), stance=Stance.SILENT)
+        hierarchy = next((each for each in proposal.evidence if isinstance(each, Hierarchy)), bare)
+        self._subject, self._existing, self._ids = proposal.subject.id, hierarchy.existing, ids
+        self.target, self.adds = proposal.target.id, ids.located_in
+        self.related = tuple(dict.fromkeys([self.target, *(place.id for place in hierarchy.chain), *self._existing]))
+        self.heading, self.entry = f"[[Property:{self.adds}]]", f"[[{self.target}]]"
+        # The same id at every attempt, by any operator: a repeat can then never make a second statement.
+        name = uuid.uuid5(uuid.NAMESPACE_URL, f"borderbot/{self._subject}/{self.adds}/{self.target}")
+        self._statement = f"{self._subject}${str(name).upper()}"
+
+    def obstacle(self, entity: Json) -> Outcome | None:
+        parents = self._parents(entity)
+        if same := [each for each in parents if each.target == self.target]:
+            if any(each.current for each in same):
+                return AlreadyDone("the item has that statement")
+            return Stale(f"a deprecated or ended statement names {self.target}")
+        current = {each.target for each in parents if each.current}
+        if current != set(self._existing) or find(entity, self._statement):
+            return Stale(f"the item's {self.adds} statements have changed")
+        return None
+
+    def obstacle_among(self, related: Mapping[str, Item | Unavailable]) -> Outcome | None:
+        if self._subject in _above([self.target], related):
+            return Stale(f"{self.target} now lies in {self._subject}, which would make a cycle")
+        if self.target in _above(list(self._existing), related):
+            return AlreadyDone(f"an existing statement leads to {self.target}")
+        return None
+
+    def statement(self, entity: Json) -> Json:
+        mainsnak = item_snak(self.adds, self.target)
+        return {"id": self._statement, "type": "statement", "rank": "normal", "mainsnak": mainsnak}
+
+    def traces(self, entity: Json) -> set[str]:
+        return {each.id for each in self._parents(entity) if each.target == self.target}
+
+    def _parents(self, entity: Json) -> list[Statement]:
+        return [parse_statement(each, self._ids) for each in statements_of(entity, self.adds)]
+
+
+def _above(start: list[str], items: Mapping[str, Item | Unavailable]) -> set[str]:
+    """The units that current statements lead to, through these items."""
+    reached: set[str] = set()
+    while start:
+        if isinstance(item := items.get(start.pop()), Item):
+            parents = {each.target for each in item.located_in if each.current and each.target} - reached
+            reached |= parents
+            start += parents
+    return reached

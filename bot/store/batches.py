@@ -1,0 +1,108 @@
+"""How appliers share a wiki: leases on items, and turns to edit."""
+
+import os
+import secrets
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any, Self
+
+import sqlalchemy as sa
+
+from bot.settings.editing import Editing
+from bot.store.database import writing
+from bot.store.edit_tables import batches, leases, paces
+from bot.store.tables import now
+
+
+class Batch:
+    """One run of edits. Inside its `with` block it shows signs of life, and its leases last as long as those do."""
+
+    def __init__(self, engine: sa.Engine, wiki: str, editing: Editing, undoes: str | None = None) -> None:
+        self.engine, self.wiki, self.undoes = engine, wiki, undoes
+        self.id = secrets.token_hex(6)
+        self.ending = "failed"
+        self._lease, self._interval = timedelta(seconds=editing.lease), timedelta(minutes=1 / editing.per_minute)
+        self._over = threading.Event()
+        self._heart = threading.Thread(target=self._beat, daemon=True)
+
+    def __enter__(self) -> Self:
+        with suppress(sa.exc.IntegrityError), writing(self.engine) as connection:
+            connection.execute(paces.insert().values(wiki=self.wiki))
+        row = {"id": self.id, "wiki": self.wiki, "undoes": self.undoes, "host": socket.gethostname()}
+        with writing(self.engine) as connection:
+            times = {"started": now(), "alive_until": now() + self._lease}
+            connection.execute(batches.insert().values(**row, **times, pid=os.getpid()))
+        self._heart.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._over.set()
+        with self.locked() as connection:
+            connection.execute(leases.delete().filter_by(batch_id=self.id))
+            connection.execute(batches.update().filter_by(id=self.id).values(ending=self.ending))
+
+    @contextmanager
+    def locked(self) -> Iterator[sa.Connection]:
+        """A transaction that no other applier of this wiki runs beside."""
+        with writing(self.engine) as connection:
+            connection.execute(sa.select(paces).filter_by(wiki=self.wiki).with_for_update())
+            yield connection
+
+    def claim(self, item: str) -> bool:
+        """Take the lease on an item, and give up any other. False if a living batch has it."""
+        with self.locked() as connection:
+            holder = self._holder(connection, item)
+            if holder and holder.id != self.id and is_alive(holder):
+                return False
+            replaced = (leases.c.item == item) | (leases.c.batch_id == self.id)
+            connection.execute(leases.delete().filter_by(wiki=self.wiki).where(replaced))
+            connection.execute(leases.insert().values(wiki=self.wiki, item=item, batch_id=self.id))
+        return True
+
+    def holds(self, connection: sa.Connection, item: str) -> bool:
+        holder = self._holder(connection, item)
+        return holder is not None and holder.id == self.id
+
+    def seconds_to_turn(self) -> float:
+        with self.engine.connect() as connection:
+            last = connection.scalar(sa.select(paces.c.last_edit).filter_by(wiki=self.wiki))
+        return max(0.0, (last + self._interval - now()).total_seconds()) if last else 0.0
+
+    def take_turn(self, connection: sa.Connection, *, urgent: bool = False) -> bool:
+        """False if it is too early for an edit. An urgent one goes ahead, and the next waits that much longer."""
+        at, last = now(), connection.scalar(sa.select(paces.c.last_edit).filter_by(wiki=self.wiki))
+        turn = max(at, last + self._interval) if last else at
+        if turn > at and not urgent:
+            return False
+        connection.execute(paces.update().filter_by(wiki=self.wiki).values(last_edit=turn))
+        return True
+
+    def end_turn(self, connection: sa.Connection) -> None:
+        """Count the interval from the reply, since the wiki may have saved the edit as late as that."""
+        earlier = paces.update().filter_by(wiki=self.wiki).where(paces.c.last_edit < now())
+        connection.execute(earlier.values(last_edit=now()))
+
+    def _holder(self, connection: sa.Connection, item: str) -> sa.Row[Any] | None:
+        query = sa.select(batches).join(leases).where(leases.c.wiki == self.wiki, leases.c.item == item)
+        return connection.execute(query).first()
+
+    def _beat(self) -> None:
+        while not self._over.wait(self._lease.total_seconds() / 4):
+            with suppress(sa.exc.OperationalError), writing(self.engine) as connection:
+                connection.execute(batches.update().filter_by(id=self.id).values(alive_until=now() + self._lease))
+
+
+def is_alive(batch: sa.Row[Any]) -> bool:
+    """A batch of this host is known to be dead at once; any other, when its signs of life have stopped."""
+    if batch.ending is not None or batch.alive_until < now():
+        return False
+    if os.name == "posix" and batch.host == socket.gethostname():
+        try:
+            with suppress(PermissionError):
+                os.kill(batch.pid, 0)  # signal 0 only asks
+        except ProcessLookupError:
+            return False
+    return True

@@ -1,0 +1,154 @@
+"""The record of edits: the intent before each is sent, and what became of it and of its proposals."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from bot.domain.edits import Edit, Purpose, Stage, Step
+from bot.domain.outcomes import Outcome, Saved, Undone
+from bot.domain.proposals import State
+from bot.store.batches import Batch
+from bot.store.edit_tables import additions, edits, outcomes
+from bot.store.records import RECORDS, Record, fetch, move
+from bot.store.tables import now, proposals
+
+UNSETTLED = edits.c.stage.not_in([Stage.DONE, Stage.NOT_SAVED])
+ONCE_WRITTEN = (State.WRITTEN, State.REVERTED, State.UNDONE)
+
+Report = Callable[[Record, Outcome], None]
+
+
+def edit_in(row: sa.Row[Any]) -> Edit:
+    edit = msgspec.json.decode(row.body, type=Edit)
+    return replace(edit, id=row.id, stage=Stage(row.stage), revision=row.revision or 0, sent=row.sent)
+
+
+def unsettled(engine: sa.Engine, wiki: str, item: str | None = None) -> list[Edit]:
+    """The edits that still need a look at the wiki, newest first."""
+    query = sa.select(edits).filter_by(wiki=wiki).where(UNSETTLED).order_by(edits.c.id.desc())
+    with engine.connect() as connection:
+        return [edit_in(row) for row in connection.execute(query.filter_by(item=item) if item else query)]
+
+
+class Ledger:
+    """One batch's access to the record. Each method is one transaction, so a crash leaves a true one."""
+
+    def __init__(self, batch: Batch, report: Report) -> None:
+        self.batch, self._report = batch, report
+        self.outcomes: dict[int, Outcome] = {}
+        """The last outcome of each proposal that this batch has dealt with."""
+        self.passed_over: set[int] = set()
+        """The proposals that it has concluded without an edit."""
+        self.saved = 0
+        """How many edits this batch has saved, repairs aside."""
+
+    def unsettled(self, item: str | None = None) -> list[Edit]:
+        return unsettled(self.batch.engine, self.batch.wiki, item)
+
+    def records(self, edit: Edit) -> dict[int, Record]:
+        with self.batch.engine.connect() as connection:
+            return _records(connection, edit)
+
+    def known_revisions(self, item: str) -> set[int]:
+        with self.batch.engine.connect() as connection:
+            return set(connection.scalars(sa.select(edits.c.revision).filter_by(wiki=self.batch.wiki, item=item)))
+
+    def intend(self, edit: Edit, records: Collection[Record] = ()) -> Edit | None:
+        """Record that an edit is about to be sent. None if the lease or the turn is lost, or a record has changed."""
+        with self.batch.locked() as connection:
+            urgent = edit.purpose is Purpose.REPAIR
+            if not self.batch.holds(connection, edit.item) or not self.batch.take_turn(connection, urgent=urgent):
+                return None
+            for record in records if edit.purpose is Purpose.ADD else ():
+                if not move(connection, record, State.WRITING, _actor(edit.batch)):
+                    connection.rollback()
+                    return None
+            edit = replace(edit, sent=now())
+            row = {"batch_id": edit.batch, "wiki": self.batch.wiki, "item": edit.item, "purpose": edit.purpose}
+            insert = edits.insert().values(**row, stage=Stage.SENT, sent=edit.sent, body=_json(edit))
+            return replace(edit, id=connection.execute(insert).lastrowid)
+
+    def not_saved(self, edit: Edit, *, for_sure: bool) -> None:
+        """Its proposals are pending again."""
+        with self.batch.locked() as connection:
+            moved = _advance(connection, edit, Stage.NOT_SAVED if for_sure else Stage.NOT_FOUND)
+            for record in _records(connection, edit).values() if moved and edit.stage is Stage.SENT else ():
+                if record.state is State.WRITING:
+                    pending = State.APPROVED if record.reviewer else State.OPEN
+                    move(connection, record, pending, _actor(edit.batch), "the edit was not saved")
+
+    def saved_as(self, edit: Edit, revision: int) -> Edit:
+        with self.batch.locked() as connection:
+            # The wiki's word holds even if another applier has meanwhile looked for the edit in vain.
+            unplaced = edits.update().filter_by(id=edit.id, revision=None)
+            connection.execute(unplaced.values(stage=Stage.SAVED, revision=revision, watched=revision))
+            if edit.repairs:
+                connection.execute(edits.update().filter_by(id=edit.repairs).values(stage=Stage.DONE))
+            self.batch.end_turn(connection)
+        self.saved += edit.batch == self.batch.id and edit.purpose is not Purpose.REPAIR
+        return replace(edit, stage=Stage.SAVED, revision=revision)
+
+    def checked(self, edit: Edit, results: Mapping[int, Outcome], damage: Sequence[Step] = ()) -> None:
+        """Close a saved edit with the outcomes of its proposals, or leave it open for the repair of its damage."""
+        with self.batch.locked() as connection:
+            body = _json(replace(edit, damage=tuple(damage)))
+            if not _advance(connection, edit, Stage.OVERWROTE if damage else Stage.DONE, body=body):
+                return
+            records = _records(connection, edit)
+            concluded = [
+                (records[id_], outcome)
+                for id_, outcome in results.items()
+                if edit.purpose is Purpose.UNDO or records[id_].state not in ONCE_WRITTEN  # else a late duplicate
+            ]
+            for record, outcome in concluded:
+                if isinstance(outcome, Saved):
+                    connection.execute(additions.insert().values(proposal_id=record.id, edit_id=edit.id))
+                _conclude(connection, edit.batch, record, outcome)
+        for record, outcome in concluded:
+            self._tell(record, outcome)
+
+    def conclude(self, record: Record, outcome: Outcome) -> None:
+        """Record an outcome that took no edit."""
+        with self.batch.locked() as connection:
+            _conclude(connection, self.batch.id, record, outcome)
+        self.passed_over.add(record.id)
+        self._tell(record, outcome)
+
+    def _tell(self, record: Record, outcome: Outcome) -> None:
+        self.outcomes[record.id] = outcome
+        self._report(record, outcome)
+
+
+def _conclude(connection: sa.Connection, batch: str, record: Record, outcome: Outcome) -> None:
+    key = {"batch_id": batch, "proposal_id": record.id}
+    connection.execute(outcomes.delete().filter_by(**key))
+    connection.execute(outcomes.insert().values(**key, name=outcome.name, detail=outcome.detail))
+    if isinstance(outcome, Undone):
+        connection.execute(additions.update().filter_by(proposal_id=record.id).values(undone=now()))
+    moves = record.state not in ONCE_WRITTEN or (record.state is State.WRITTEN and isinstance(outcome, Undone))
+    if outcome.state and moves:
+        # An approval lapses with its evidence, so that a later run may ask again. A correction stands.
+        lapsed = {"reviewer": None} if outcome.state is State.STALE and not record.correction else {}
+        move(connection, record, outcome.state, _actor(batch), str(outcome), **lapsed)
+
+
+def _advance(connection: sa.Connection, edit: Edit, stage: Stage, **columns: Any) -> bool:
+    """False if another applier has moved the edit on."""
+    unchanged = edits.update().filter_by(id=edit.id, stage=edit.stage)
+    return bool(connection.execute(unchanged.values(stage=stage, **columns)).rowcount)
+
+
+def _records(connection: sa.Connection, edit: Edit) -> dict[int, Record]:
+    query = RECORDS.where(proposals.c.id.in_([step.proposal for step in edit.steps]))
+    return {record.id: record for record in fetch(connection, query)}
+
+
+def _actor(batch: str) -> str:
+    return f"batch {batch}"
+
+
+def _json(edit: Edit) -> str:
+    return msgspec.json.encode(edit).decode()

@@ -1,0 +1,92 @@
+"""The state of things, derived from the rows themselves so that it is true after a crash too."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from bot.domain.edits import Edit
+from bot.domain.gate import Decision
+from bot.domain.proposals import State
+from bot.store.batches import is_alive
+from bot.store.edit_tables import additions, batches, edits, outcomes
+from bot.store.ledger import UNSETTLED, edit_in
+from bot.store.records import RECORDS, Record, fetch
+from bot.store.tables import now, proposals, runs
+
+SILENCE = timedelta(minutes=10)
+"""A run that has stored nothing for this long is taken for dead."""
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    id: int
+    task: str
+    scope: str
+    started: datetime
+    state: str
+    decisions: dict[str, int]
+
+
+@dataclass(frozen=True)
+class BatchStatus:
+    id: str
+    wiki: str
+    undoes: str | None
+    started: datetime
+    state: str
+    edits: int
+    outcomes: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Status:
+    runs: list[RunStatus]
+    batches: list[BatchStatus]
+    proposals: dict[str, int]
+    """By state; the open ones by the gate's decision when they were last read."""
+    reverts: list[Record]
+    unsettled: list[Edit]
+
+
+def read_status(engine: sa.Engine, latest: int) -> Status:
+    """Runs, batches and reverts are the `latest` of each, newest first."""
+    reverted = RECORDS.join(additions, additions.c.proposal_id == proposals.c.id)
+    reverted = reverted.where(additions.c.reverted.is_not(None)).order_by(additions.c.reverted.desc())
+    with engine.connect() as connection:
+        last_batches = connection.execute(sa.select(batches).order_by(batches.c.started.desc()).limit(latest)).all()
+        return Status(
+            runs=[_run(row) for row in connection.execute(sa.select(runs).order_by(runs.c.id.desc()).limit(latest))],
+            batches=[_batch(connection, row) for row in last_batches],
+            proposals=_queues(connection),
+            reverts=fetch(connection, reverted.limit(latest)),
+            unsettled=[edit_in(row) for row in connection.execute(sa.select(edits).where(UNSETTLED))],
+        )
+
+
+def _run(row: sa.Row[Any]) -> RunStatus:
+    unended = "interrupted" if now() - row.seen > SILENCE else f"not ended; last seen {row.seen:%H:%M:%S}"
+    counts = msgspec.json.decode(row.counts, type=dict[str, dict[str, int]])
+    decisions = {decision: sum(reasons.values()) for decision, reasons in counts.items()}
+    return RunStatus(row.id, row.task, row.scope, row.started, row.ending or unended, decisions)
+
+
+def _batch(connection: sa.Connection, row: sa.Row[Any]) -> BatchStatus:
+    saved = connection.scalar(sa.select(sa.func.count(edits.c.revision)).filter_by(batch_id=row.id)) or 0
+    number = sa.func.count().label("number")
+    by_name = sa.select(outcomes.c.name, number).filter_by(batch_id=row.id).group_by(outcomes.c.name)
+    counts = {each.name: each.number for each in connection.execute(by_name)}
+    state = row.ending or ("running" if is_alive(row) else "crashed")
+    return BatchStatus(row.id, row.wiki, row.undoes, row.started, state, saved, counts)
+
+
+def _queues(connection: sa.Connection) -> dict[str, int]:
+    open_as = {Decision.WRITE: "passed the gate", Decision.REVIEW: "to review", Decision.SKIP: "skipped"}
+    keys = proposals.c.state, proposals.c.decision
+    sizes: Counter[str] = Counter()
+    for state, decision, count in connection.execute(sa.select(*keys, sa.func.count()).group_by(*keys)):
+        sizes[open_as[decision] if state == State.OPEN else state] += count
+    return {name: sizes[name] for name in (*open_as.values(), *map(str, State)) if sizes[name]}
