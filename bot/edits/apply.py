@@ -108,7 +108,8 @@ class Apply:
 
 
 def _named_in(step: Step) -> set[str]:
-    return {id_ for snak in snaks_of(step.after) if (id_ := entity_in(snak))} if step.after else set()
+    named = (entity_in(snak) for snak in snaks_of(step.after)) if step.after else ()
+    return {id_ for id_ in named if id_ and id_.startswith("Q")}
 
 
 def _dangling(step: Step, target: str, named: dict[str, Json]) -> Outcome | None:

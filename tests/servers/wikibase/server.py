@@ -113,7 +113,7 @@ class Proxy(Front):
         where = {"data" if request.method == "POST" else "params": request.params}
         response = requests.request(request.method, self._upstream, headers=headers, timeout=60, **where)
         passed = [
-            (name, value.split(";")[0] + "; path=/" if name.lower() == "set-cookie" else value)
+            (name, re.sub(r"(?i); *(domain=[^;]*|secure)", "", value) if name.lower() == "set-cookie" else value)
             for name, value in response.raw.headers.items()
             if name.lower() in ("content-type", "set-cookie", "retry-after")
         ]

@@ -1,0 +1,43 @@
+"""The history requests, against a real MediaWiki. A page of JSON stands for an entity."""
+
+import json
+
+import pytest
+
+from bot.domain.stopping import Stop
+from bot.edits.controls import read_controls
+from bot.edits.repository import Repository
+from bot.settings import Settings
+from tests.servers.wikibase import Client, Proxy
+
+
+@pytest.fixture
+def repository(wikipedia, monkeypatch):
+    wikipedia.add_bot_password("task", password := "0123456789abcdefghijklmnopqrstuv")
+    monkeypatch.setenv("BORDERBOT_USERNAME", "Admin@task")
+    monkeypatch.setenv("BORDERBOT_PASSWORD", password)
+    with Proxy(wikipedia.api_url) as front:
+        settings = Settings(wikis={"wikibase": front.api_url, "contact": "operator@example.org"})
+        yield Repository(settings, Stop()), Client(wikipedia.api_url, "Admin@task", password), settings
+
+
+def test_login_history_old_revisions_and_the_stop_page(wikipedia, repository):
+    repository, person, settings = repository
+    texts = [json.dumps({"number": number, "filler": "x" * 3000}) for number in range(4)]
+    saved = [person.write("edit", title="Place", text=text, summary="why")["edit"] for text in texts]
+    page, ids = saved[0]["pageid"], [each["newrevid"] for each in saved]
+    person.write("edit", title="User:Admin/stop", text="Halt")
+    wikipedia.cap_replies(5000)
+
+    repository.log_in()
+
+    assert repository.revisions(page, since=ids[2]) == [
+        (ids[3], ids[2], "Admin", "why", len(texts[3])),
+        (ids[2], ids[1], "Admin", "why", len(texts[2])),
+    ]
+    assert [each.id for each in repository.revisions(page)] == ids[::-1]
+    assert {each["lastrevid"]: each["number"] for each in repository.contents(ids)} == dict(
+        zip(ids, range(4), strict=True)
+    )
+    assert repository.revisions(page + 100, since=ids[2]) == []
+    assert "Halt" in read_controls(repository.wiki, repository.account, settings).halt.detail
