@@ -1,5 +1,97 @@
-"""`review`."""
+"""`review` and `bar`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.common import Config, printable, settings_from
+from bot.domain.errors import Failure, UsageError
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
 commands = typer.Typer()
+
+Reviewer = Annotated[
+    str | None,
+    typer.Option("--as", metavar="NAME", help="Your wiki account, which edit summaries name. Default: review.name."),
+]
+
+
+def account(name: str) -> str:
+    from bot.settings.review import account_name
+
+    try:
+        return account_name(name)
+    except ValueError as error:
+        raise UsageError(f"“{printable(name)}”: {error}") from None
+
+
+def reviewing_as(settings: "Settings", name: str | None) -> "Settings":
+    review = settings.review.model_copy(update={} if name is None else {"name": account(name)})
+    return settings.model_copy(update={"review": review})
+
+
+@commands.command()
+def review(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but a loopback address needs OAuth login and a secret key.")
+    ] = "127.0.0.1",
+    terminal: Annotated[bool, typer.Option("--terminal", help="Decide here instead of in a browser.")] = False,
+    name: Reviewer = None,
+    config: Config = None,
+) -> None:
+    """Approve, correct or reject what the gate held back.
+
+    A decision only marks the proposal; `apply --write` writes it.
+
+    \b
+    Examples:
+      borderbot review
+      borderbot review --terminal --as Example
+    """
+    settings = reviewing_as(settings_from(config), name)
+    if terminal:
+        from bot.review.terminal import TerminalReview
+        from bot.store.database import open_database
+        from bot.store.queue import Filter
+
+        TerminalReview(open_database(settings), settings, printable).run(Filter())
+    else:
+        from bot.review.server import serve
+
+        serve(settings, host, port, lambda url: print(f"The review page is at {url} (Ctrl-C ends it)", flush=True))
+
+
+@commands.command()
+def bar(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The reviewer's account.")],
+    rejections: Annotated[bool, typer.Option("--rejections", help="Reopen what they rejected, too.")] = False,
+    lift: Annotated[bool, typer.Option("--lift", help="Let them decide again.")] = False,
+    config: Config = None,
+) -> None:
+    """Bar a reviewer, and withdraw their unwritten approvals.
+
+    \b
+    Examples:
+      borderbot bar Example
+      borderbot bar Example --lift
+    """
+    from bot.store import reviews
+    from bot.store.database import open_database
+
+    settings, name = settings_from(config), account(name)
+    engine = open_database(settings)
+    if lift:
+        if not reviews.unbar(engine, name):
+            raise Failure(f"{name} is not barred")
+        print(f"{name} may decide again.")
+        return
+    withdrawn = reviews.bar(engine, name, settings.review.name, rejections=rejections)
+    for record in withdrawn:
+        print(printable(f"open again: {record.proposal.claim()}"))
+    print(f"{name} is barred. Decisions withdrawn: {len(withdrawn)}.")
+    if not withdrawn:
+        print("If you expected some, check the spelling: capitals count.", file=sys.stderr)

@@ -1,7 +1,35 @@
 """The review page and who may decide there."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, SecretStr
+
 from bot.domain.vocabulary import Section
+from bot.settings.wikis import Address
+
+OPERATOR = "the operator"
+"""Who decides on the operator's own machine when no name is given. No account's name starts with a small letter."""
+
+
+def account_name(text: str) -> str:
+    """A name as MediaWiki spells it."""
+    name = " ".join(text.replace("_", " ").split()).removeprefix("User:").strip()
+    if not name or len(name) > 255 or not name.isprintable() or set(name) & set("#<>[]|{}/"):
+        raise ValueError("expected the name of a wiki account")
+    return name if name == OPERATOR else name[0].upper() + name[1:]
 
 
 class Review(Section):
-    groups: tuple[str, ...] = ("autoconfirmed",)
+    name: Annotated[str, AfterValidator(account_name)] = OPERATOR
+    """Your account. Decisions made without a login are recorded under it, and edit summaries name it."""
+    groups: Annotated[tuple[str, ...], Field(min_length=1)] = ("autoconfirmed",)
+    """On a public page, an account in any of these groups may decide."""
+    url: Address | None = None
+    """The public page's address. The OAuth client's callback is this with /oauth/callback."""
+    client_id: str = ""
+    """Of an OAuth 2 client with the grant "user identity verification only"."""
+    client_secret: SecretStr | None = None
+    secret_key: Annotated[SecretStr, Field(min_length=32)] | None = None
+    """Signs the session cookie: at least 32 random characters."""
+    oauth: Address | None = None
+    """The rest.php that logs people in. Default: that of the wiki that is edited, whose groups and blocks count."""

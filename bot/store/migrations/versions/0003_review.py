@@ -1,8 +1,18 @@
 """Reviewers and the queue's indexes."""
 
+import sqlalchemy as sa
+from alembic import op
+
+from bot.store.tables import OPTIONS, Time
+
 revision = "0003"
 down_revision = "0002"
 
 
 def upgrade() -> None:
-    pass
+    op.create_table(
+        "reviewers", sa.Column("name", sa.String(255), primary_key=True), sa.Column("barred", Time), **OPTIONS
+    )
+    op.create_index("ix_proposals_state_id", "proposals", ["state", "id"])
+    op.create_index("ix_proposals_state_doubt_id_confidence", "proposals", ["state", "doubt", "id", "confidence"])
+    op.create_index("ix_proposals_reviewer", "proposals", ["reviewer"])

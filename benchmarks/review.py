@@ -1,0 +1,125 @@
+"""How fast the review page answers with many waiting proposals, and in how much memory.
+
+    python benchmarks/review.py [--proposals 100000] [--requests 200] [--database URL]
+
+Targets: 100 ms at the 95th percentile, 200 MiB, and no torch. Reads /proc, so it needs Linux.
+"""
+
+import argparse
+import math
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import requests
+
+from bot.domain.compass import PRINCIPAL_POINTS
+from bot.domain.evidence import Bearing, Quote, Span, Stance
+from bot.domain.places import Place
+from bot.domain.proposals import Proposal, Reason, TaskName
+from bot.settings import Settings
+from bot.store.database import open_database
+from bot.store.runs import Ending, Reading, Run
+
+DOUBTS = ("no independent evidence agrees", "the map contradicts", "the neighbour's side contradicts")
+NEIGHBOURS = 5
+
+
+def place(number: int, rng: random.Random) -> Place:
+    x, y = rng.uniform(-180, 180), rng.uniform(-60, 60)
+    ring = tuple((round(x + math.cos(n / 9.6), 3), round(y + math.sin(n / 9.6), 3)) for n in range(60))
+    return Place(f"Q{number + 1}", f"Place {number} upon River", (x, y), (ring,))
+
+
+def fill(settings: Settings, count: int, rng: random.Random) -> None:
+    run = Run(open_database(settings), TaskName.BORDERS, settings.wikis.wikibase, "generated")
+    places = [place(number, rng) for number in range(count // NEIGHBOURS + NEIGHBOURS + 1)]
+    for start in range(0, count, 1000):
+        found: dict[str, Reading] = {}
+        for number in range(start, min(start + 1000, count)):
+            own, other = divmod(number, NEIGHBOURS)
+            subject, target, point = places[own], places[own + other + 1], rng.choice(PRINCIPAL_POINTS)
+            sentence = f"{target.label} borders it to the {point}, " + "and another place lies on another side, " * 5
+            quote = Quote("enwiki", subject.label, 1, sentence, (Span(0, 12, "place"),), stance=Stance.SOURCE)
+            found.setdefault(subject.id, Reading("", [])).proposals.append(
+                Proposal(
+                    TaskName.BORDERS,
+                    subject,
+                    target,
+                    f"{subject.id}${number}",
+                    (point,),
+                    rng.random(),
+                    (quote, Bearing(point.degrees, "shapes", 0, stance=Stance.SILENT)),
+                    (Reason(rng.choice(DOUBTS)),),
+                    regions=(Place(f"Q{10**8 + own % 200}", f"Region {own % 200}"),),
+                )
+            )
+        run.record(found, settings.gate)
+    run.end(Ending.FINISHED)
+
+
+def measure(url: str, count: int, repeats: int, rng: random.Random) -> float:
+    """Prints the timings, and returns the worst 95th percentile among those that have a target."""
+    visitor = requests.Session()
+    token = visitor.get(f"{url}index.json").json()["token"]
+    undecided = rng.sample(range(1, count + 1), repeats)
+
+    def decide() -> requests.Response:
+        number = undecided.pop()
+        return visitor.post(f"{url}approve", {"token": token, "seen": f"{number}.1", "then": f"/?after={number}"})
+
+    targeted = {
+        "first card": lambda: visitor.get(url),
+        "any card": lambda: visitor.get(f"{url}?after={rng.randrange(count)}"),
+        "decision and next card": decide,
+        "queue": lambda: visitor.get(f"{url}queue?after={rng.randrange(count)}"),
+        "queue, search": lambda: visitor.get(f"{url}queue?q=place+{rng.randrange(count // NEIGHBOURS)}"),
+        "queue, region": lambda: visitor.get(f"{url}queue?region=Region+{rng.randrange(200)}"),
+        "queue, reason and confidence": lambda: visitor.get(f"{url}queue?reason={rng.choice(DOUBTS)}&least=90"),
+        "queue, run and task": lambda: visitor.get(f"{url}queue?run=1&task=borders"),
+    }
+    others = {"run": lambda: visitor.get(f"{url}runs/1"), "dashboard": lambda: visitor.get(f"{url}dashboard")}
+    worst = 0.0
+    for name, ask in (targeted | others).items():
+        times = []
+        for _ in range(repeats):
+            start = time.perf_counter()
+            ask().raise_for_status()
+            times.append((time.perf_counter() - start) * 1000)
+        slow = statistics.quantiles(times, n=20)[-1]
+        worst = max(worst, slow) if name in targeted else worst
+        print(f"{name:30} median {statistics.median(times):6.1f} ms   p95 {slow:6.1f} ms")
+    assert visitor.get(f"{url}index.json").json()["waiting"] == count - repeats
+    return worst
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--proposals", type=int, default=100_000)
+    parser.add_argument("--requests", type=int, default=200, help="of each kind")
+    parser.add_argument("--database", default="", help="an empty database; default: SQLite in a temporary folder")
+    options, rng = parser.parse_args(), random.Random(1)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(BORDERBOT_HOME=home, BORDERBOT_DATABASE=options.database or f"sqlite:///{home}/bench.db")
+        fill(Settings(), options.proposals, rng)
+        command = [sys.executable, "-m", "bot", "review", "--port", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=home) as server:
+            try:
+                url = re.findall(r"http://\S+", server.stdout.readline())[0]
+                worst = measure(url, options.proposals, options.requests, rng)
+                peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]) / 1024
+                torch = "libtorch" in Path(f"/proc/{server.pid}/maps").read_text()
+            finally:
+                server.terminate()
+    print(f"{options.proposals:,} waiting; peak memory {peak:.0f} MiB; torch {'' if torch else 'not '}imported")
+    return int(worst > 100 or peak > 200 or torch)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

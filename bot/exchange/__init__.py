@@ -1,0 +1,1 @@
+"""Proposals going out as files, decisions coming back, and the approval report."""

@@ -1,0 +1,26 @@
+"""JSON Lines, and one HTML page that needs nothing else."""
+
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+
+import jinja2
+import msgspec
+
+from bot.review.cards import Card
+from bot.review.rendering import equip
+from bot.store.tables import now
+
+
+def json_lines(cards: Iterable[Card]) -> Iterator[str]:
+    for card in cards:
+        line = msgspec.json.encode(card).decode()
+        # JSON allows these unescaped, but many readers take them for the end of a line
+        yield line.translate({each: f"\\u{each:04x}" for each in (0x85, 0x2028, 0x2029)}) + "\n"
+
+
+def html_page(cards: Iterable[Card], total: int) -> Iterator[str]:
+    environment = equip(jinja2.Environment(loader=jinja2.PackageLoader("bot.review"), autoescape=True))
+    style = "".join(
+        files("bot.review").joinpath(f"static/{sheet}.css").read_text("utf-8") for sheet in ("base", "card")
+    )
+    return environment.get_template("export.html").generate(cards=cards, total=total, style=style, made=now())

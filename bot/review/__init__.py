@@ -1,0 +1,1 @@
+"""Reviewing proposals, on a web page or in a terminal. Loads no model."""

@@ -1,0 +1,61 @@
+"""Putting the web application together."""
+
+import secrets
+
+import sqlalchemy as sa
+from flask import Flask, Response
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
+
+from bot.domain.errors import UsageError
+from bot.review.access import guards
+from bot.review.actions import actions
+from bot.review.context import Site, answer
+from bot.review.pages import pages
+from bot.review.rendering import equip
+from bot.settings import Settings
+from bot.store.database import open_database
+
+
+def create_app(settings: Settings, *, public: bool) -> Flask:
+    """A public page has a login. The other kind trusts every visitor, so it must be served on loopback only."""
+    if public:
+        _require_login_settings(settings)
+    review = settings.review
+    app = Flask("bot.review")
+    app.config.update(
+        SECRET_KEY=review.secret_key.get_secret_value() if review.secret_key else secrets.token_hex(),
+        SESSION_COOKIE_NAME="borderbot",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=public and str(review.url).startswith("https:"),
+        MAX_CONTENT_LENGTH=64 * 1024,
+        SEND_FILE_MAX_AGE_DEFAULT=600,
+    )
+    app.extensions["borderbot"] = Site(settings, open_database(settings), public)
+    equip(app.jinja_env).globals.update(public=public, known_points=settings.ids.points)
+    for blueprint in (guards, pages, actions):
+        app.register_blueprint(blueprint)
+    if public:
+        from bot.review.login import register_client  # slow to import, and not needed on one's own machine
+
+        register_client(app, settings)
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> Response:
+        return answer("error.html", error.code or 500, error=error.name, message=error.description)
+
+    @app.errorhandler(sa.exc.OperationalError)
+    def database_failed(error: sa.exc.OperationalError) -> Response:
+        app.logger.error("the database failed: %s", error.orig)
+        return explain(ServiceUnavailable("The database does not answer. Please try again."))
+
+    return app
+
+
+def _require_login_settings(settings: Settings) -> None:
+    needed = {
+        f"review.{name}": getattr(settings.review, name) for name in ("url", "client_id", "client_secret", "secret_key")
+    }
+    if missing := [name for name, value in (needed | {"wikis.contact": settings.wikis.contact}).items() if not value]:
+        raise UsageError(
+            f"a review page that others can reach needs OAuth login and a secret key; set {', '.join(missing)}"
+        )

@@ -1,0 +1,48 @@
+"""What a request works with, and the two forms of an answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+from flask import Response, current_app, g, render_template, request
+
+from bot.settings import Settings
+from bot.store.queue import Queue
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    engine: sa.Engine
+    public: bool
+    """Whether people log in. If not, it serves its own machine only, and the visitor is the operator."""
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["borderbot"]
+    return found
+
+
+@contextmanager
+def reading() -> Iterator[Queue]:
+    with site().engine.connect() as connection:
+        yield Queue(connection, site().settings.gate)
+
+
+def wants_json() -> bool:
+    preferred = request.accept_mimetypes.best_match(["text/html", "application/json"])
+    return request.path.endswith(".json") or preferred == "application/json"
+
+
+def as_json(data: dict[str, Any], code: int = 200) -> Response:
+    return Response(msgspec.json.encode(data), code, mimetype="application/json")
+
+
+def answer(template: str, code: int = 200, **data: Any) -> Response:
+    """A page, or its JSON twin from the same data."""
+    if wants_json():
+        return as_json(data | {"reviewer": g.get("reviewer"), "token": g.get("token")}, code)
+    return Response(render_template(template, **data), code)

@@ -1,0 +1,107 @@
+"""The same decisions in a terminal, one line at a time, so that they can be typed or piped in."""
+
+from collections.abc import Callable
+
+import sqlalchemy as sa
+from rich.console import Console
+from rich.text import Text
+
+from bot.domain.compass import in_words
+from bot.review.cards import Card, card_of
+from bot.review.rendering import percent
+from bot.review.typed import parse_directions
+from bot.settings import Settings
+from bot.store.database import writing
+from bot.store.queue import Filter, Queue
+from bot.store.records import Record
+from bot.store.reviews import Barred, Desk, Overtaken, Refusal, Seen
+
+HELP = "a approve · c NE E correct · r [reason] reject · s skip · u take back · q quit"
+STYLES = {"place": "bold cyan", "direction": "bold yellow", "agrees": "green", "contradicts": "red"}
+
+
+class TerminalReview:
+    def __init__(self, engine: sa.Engine, settings: Settings, printable: Callable[[str], str]) -> None:
+        self._engine, self._settings, self._printable = engine, settings, printable
+        self._console = Console(highlight=False, soft_wrap=True)
+        self._made: list[Record] = []
+        self._after = 0
+
+    def run(self, wanted: Filter) -> None:
+        while True:
+            with self._engine.connect() as connection:
+                queue = Queue(connection, self._settings.gate)
+                found, waiting = queue.page(wanted, self._after, size=1), queue.count(wanted)
+            if found:
+                self._show(card_of(found[0], self._settings), waiting)
+            else:
+                self._say(f"That was the last one; {waiting} skipped." if waiting else "Nothing is waiting.")
+            if not (found or self._made) or not self._ask(found[0] if found else None):
+                break
+        if self._made:
+            self._say(f"Decisions recorded: {len(self._made)}. `borderbot apply --write` writes the approved ones.")
+
+    def _ask(self, record: Record | None) -> bool:
+        """Read lines until one leads to another card. False to quit."""
+        while True:
+            try:
+                command, _, rest = input(f"{HELP if record else 'u take back · q quit'}\n> ").strip().partition(" ")
+            except (EOFError, KeyboardInterrupt):
+                return False
+            if command.lower() in ("q", "quit"):
+                return False
+            try:
+                if self._obey(command.lower(), rest, record):
+                    return True
+            except Barred:
+                raise
+            except (Refusal, ValueError) as refusal:
+                self._say(str(refusal), "red")
+                if isinstance(refusal, Overtaken):
+                    return True
+
+    def _obey(self, command: str, rest: str, record: Record | None) -> bool:
+        if command in ("u", "undo") and self._made:
+            last = self._made.pop()
+            self._decide("Taken back", lambda desk: desk.take_back(Seen.of(last)))
+            self._after = last.id - 1
+            return True
+        if not record:
+            return False
+        if command in ("a", "approve") and not rest:
+            self._made.append(self._decide("Approved", lambda desk: desk.approve(Seen.of(record))))
+        elif command in ("c", "correct"):
+            directions = parse_directions(rest)
+            self._made.append(self._decide("Approved", lambda desk: desk.approve(Seen.of(record), directions)))
+        elif command in ("r", "reject"):
+            self._made.append(self._decide("Rejected", lambda desk: desk.reject(Seen.of(record), rest)))
+        elif command not in ("s", "skip"):
+            return False
+        self._after = record.id
+        return True
+
+    def _decide(self, verb: str, decision: Callable[[Desk], Record]) -> Record:
+        with writing(self._engine) as connection:
+            record = decision(Desk(connection, self._settings.review.name, self._settings.ids.points))
+        self._say(f"{verb}: {record.proposal.claim(record.directions)}", "green")
+        return record
+
+    def _show(self, card: Card, waiting: int) -> None:
+        self._console.print()
+        self._say(card.claim, "bold")
+        self._say(f"{card.task} · confidence {percent(card.confidence)} · {waiting:,} waiting", "dim")
+        for finding in card.sources + card.checks:
+            if finding in card.checks:
+                self._say(f"  {finding.evidence.stance}: {finding.summary}", STYLES.get(finding.evidence.stance, ""))
+            if finding.quote:
+                pieces = ((self._printable(text), STYLES.get(kind or "", "")) for text, kind in finding.fragments)
+                self._console.print(Text.assemble("  “", *pieces, "”"))
+                self._say(f"  {finding.url or finding.quote.title}", "dim")
+        for reason in card.reasons:
+            self._say(f"  held back: {reason}", "yellow")
+        if card.unknown_points:
+            self._say(f"  No item is known for {in_words(card.unknown_points)}: correct it or reject it.", "red")
+        self._say(f"  {card.subject_url or card.subject.id}  {card.target_url or card.target.id}", "dim")
+
+    def _say(self, text: str, style: str = "") -> None:
+        self._console.print(Text(self._printable(text), style))

@@ -1,0 +1,16 @@
+"""For `gunicorn bot.review.wsgi:app`. It cannot know who can reach it, so it always requires the login."""
+
+import sys
+
+from bot.domain.errors import Failure
+from bot.review.app import create_app
+from bot.settings import load_settings
+
+GUNICORN_APP_LOAD_ERROR = 4
+"""A worker that ends with this status makes gunicorn stop, rather than start it again and again."""
+
+try:
+    app = create_app(load_settings(), public=True)
+except Failure as failure:
+    print(f"borderbot: {failure}", file=sys.stderr)
+    sys.exit(GUNICORN_APP_LOAD_ERROR)

@@ -1,0 +1,158 @@
+"""Finding proposals. Whether one waits or would be written follows the gate under the current settings."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from bot.domain.gate import Thresholds, decide
+from bot.domain.proposals import Proposal, State, TaskName
+from bot.store.records import RECORDS, Record, fetch
+from bot.store.tables import history, proposals, readings, runs, sightings
+
+PAGE = 50
+COUNTED = 1000
+LOW_CONFIDENCE = "confidence below the write threshold"
+LARGEST_ID = 2**31 - 1
+
+column = proposals.c
+sa.Index(None, column.state, column.id)
+sa.Index(None, column.state, column.doubt, column.id, column.confidence)  # with the id, rows are fetched in file order
+
+
+class Status(StrEnum):
+    """The gate's decision while a proposal is open; after that, its state."""
+
+    REVIEW = "review"
+    WRITE = "write"
+    SKIP = "skip"
+    APPROVED = State.APPROVED.value
+    REJECTED = State.REJECTED.value
+    WRITING = State.WRITING.value
+    WRITTEN = State.WRITTEN.value
+    DONE = State.DONE.value
+    STALE = State.STALE.value
+    REFUSED = State.REFUSED.value
+    REVERTED = State.REVERTED.value
+    UNDONE = State.UNDONE.value
+    WITHDRAWN = State.WITHDRAWN.value
+
+
+def status_of(record: Record, gate: Thresholds) -> Status:
+    return Status(decide(record.proposal, gate).decision if record.state is State.OPEN else record.state)
+
+
+def having(status: Status, gate: Thresholds) -> sa.ColumnElement[bool]:
+    """`status_of` in SQL."""
+    passes = (column.doubt == "") & (column.confidence >= gate.write)
+    decisions = {
+        Status.WRITE: passes,
+        Status.REVIEW: (column.confidence >= gate.review) & ~passes,
+        Status.SKIP: column.confidence < gate.review,
+    }
+    return (column.state == State.OPEN) & decisions[status] if status in decisions else column.state == status
+
+
+@dataclass(frozen=True)
+class Filter:
+    statuses: tuple[Status, ...] = (Status.REVIEW,)
+    """Empty for any."""
+    search: str = ""
+    task: TaskName | None = None
+    region: str = ""
+    reason: str = ""
+    least: float | None = None
+    most: float | None = None
+    run: int | None = None
+
+    def conditions(self, gate: Thresholds) -> Iterator[sa.ColumnElement[bool]]:
+        if self.statuses:
+            yield sa.or_(*(having(status, gate) for status in self.statuses))
+        for word in self.search.casefold().split()[:8]:
+            is_id = word[0] == "q" and word[1:].isdecimal()
+            by_id = (column.subject == word.upper()) | (column.target == word.upper())
+            yield by_id if is_id else column.names.contains(word, autoescape=True)
+        if self.task:
+            yield column.task == self.task
+        if region := self.region.strip().casefold():
+            yield column.regions.contains(f"|{region}|", autoescape=True)
+        if self.reason == LOW_CONFIDENCE:
+            yield (column.doubt == "") & (column.confidence < gate.write)
+        elif self.reason:
+            yield column.doubt == self.reason
+        if self.least is not None:
+            yield column.confidence >= self.least
+        if self.most is not None:
+            yield column.confidence <= self.most
+        if self.run is not None:
+            yield (sightings.c.run_id == self.run) & (sightings.c.proposal_id == column.id)
+
+
+class Queue:
+    """Reads through one connection, under one gate."""
+
+    def __init__(self, connection: sa.Connection, gate: Thresholds) -> None:
+        self.connection, self._gate = connection, gate
+
+    def page(self, wanted: Filter, after: int = 0, size: int = PAGE) -> list[Record]:
+        """The next records in the order in which they were proposed."""
+        return self._records(self._ids(wanted, after, size))
+
+    def listing(self, wanted: Filter, after: int, size: int) -> tuple[list[Record], int | None]:
+        """A page, and how many fit in all. A filter that reads every row stops counting at `COUNTED`, giving None."""
+        if not (wanted.search or wanted.task or wanted.region or wanted.run):
+            return self.page(wanted, after, size), self.count(wanted)
+        ids = self._ids(wanted, 0, COUNTED + 1)
+        if len(ids) > COUNTED:
+            return self.page(wanted, after, size), None
+        return self._records([each for each in ids if each > after][:size]), len(ids)
+
+    def pages(self, wanted: Filter) -> Iterator[list[Record]]:
+        after = 0
+        while records := self.page(wanted, after, size=500):
+            yield records
+            after = records[-1].id
+
+    def count(self, wanted: Filter) -> int:
+        query = sa.select(sa.func.count()).select_from(proposals).where(*wanted.conditions(self._gate))
+        return self.connection.scalar(query) or 0
+
+    def reasons(self) -> Counter[str]:
+        """Why the waiting proposals were held back, and how many for each reason."""
+        query = sa.select(column.doubt, sa.func.count()).where(having(Status.REVIEW, self._gate))
+        rows = self.connection.execute(query.group_by(column.doubt))
+        return Counter({doubt or LOW_CONFIDENCE: number for doubt, number in rows})
+
+    def last_readings(self, records: Collection[Record]) -> dict[int, tuple[datetime, list[Proposal]]]:
+        """For each record, when its subject was last read and all that was found for it then, skips included."""
+        query = sa.select(readings, runs.c.started).join(runs, runs.c.id == readings.c.run_id)
+        rows = self.connection.execute(query.where(readings.c.subject.in_({r.proposal.subject.id for r in records})))
+        found = {
+            (row.wiki, row.task, row.subject): (row.started, msgspec.json.decode(row.body, type=list[Proposal]))
+            for row in rows
+        }
+        keys = {record.id: (record.wiki, record.proposal.task, record.proposal.subject.id) for record in records}
+        return {record_id: found[key] for record_id, key in keys.items() if key in found}
+
+    def history(self, record: Record) -> list[dict[str, Any]]:
+        events = sa.select(history.c.at, history.c.actor, history.c.state, history.c.note)
+        rows = self.connection.execute(events.filter_by(proposal_id=record.id).order_by(history.c.id))
+        return [{str(name): value for name, value in row.items()} for row in rows.mappings()]
+
+    def _ids(self, wanted: Filter, after: int, size: int) -> Sequence[int]:
+        position = column.id if wanted.run is None else sightings.c.proposal_id  # the same; this one needs no sorting
+        query = sa.select(column.id).where(*wanted.conditions(self._gate), position > after)
+        return self.connection.scalars(query.order_by(position).limit(size)).all()
+
+    def _records(self, ids: Sequence[int]) -> list[Record]:
+        return fetch(self.connection, RECORDS.where(column.id.in_(ids)).order_by(column.id))
+
+
+def find(connection: sa.Connection, proposal_id: int) -> Record | None:
+    found = fetch(connection, RECORDS.where(column.id == proposal_id)) if 0 < proposal_id <= LARGEST_ID else []
+    return found[0] if found else None

@@ -1,0 +1,150 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+
+from bot.domain.errors import UsageError
+from bot.exchange import sheet
+from bot.exchange.decisions import import_decisions
+from bot.review.cards import card_of
+from bot.store.database import connect
+from tests.factories import DOUBT, store
+from tests.review.samples import records, states, suburb, waiting
+
+FILLED_IN = [
+    {"decision": "approve"},
+    {"decision": "approve", "directions": "NE, east"},
+    {"decision": "reject", "comment": 'an old; "border",\nsee the talk page'},
+    {},
+    {"decision": "approve"},
+]
+DECIDED = ["approved", "approved", "rejected", "open", "approved"]
+
+
+def edited(exported, changes, **dialect):
+    """The sheet as a spreadsheet saves it after these changes to its rows."""
+    rows = list(csv.DictReader(io.StringIO(exported.removeprefix("\ufeff"), newline="")))
+    saved = io.StringIO()
+    writer = csv.DictWriter(saved, list(rows[0]), **dialect)
+    writer.writeheader()
+    writer.writerows(row | change for row, change in zip(rows, changes, strict=False))
+    return saved.getvalue()
+
+
+@pytest.fixture
+def exported(engine, settings):
+    store(engine, waiting(4))
+    return "".join(sheet.write(card_of(record, settings) for record in store(engine, [suburb()])))
+
+
+@pytest.fixture
+def take_in(engine, settings):
+    def run(text, into=engine):
+        Path("sheet.csv").write_bytes(text.encode() if isinstance(text, str) else text)
+        return import_decisions(into, Path("sheet.csv"), settings)
+
+    return run
+
+
+def test_the_command_checks_imports_and_can_be_repeated(engine, exported, borderbot):
+    Path("sheet.csv").write_text(edited(exported, FILLED_IN), "utf-8")
+    assert "nothing recorded: 2 approved, 1 corrected" in borderbot("import", "sheet.csv", "--check").stdout
+    assert set(states(engine)) == {"open"}
+    said = borderbot("import", "sheet.csv", "--as", "Ada").stdout
+    assert said == "Imported: 2 approved, 1 corrected, 1 rejected, 1 without a decision.\n"
+    assert (states(engine), records(engine)[0].reviewer) == (DECIDED, "Ada")
+    assert "4 recorded before" in borderbot("import", "sheet.csv").stdout
+    assert "missing.csv" in borderbot("import", "missing.csv", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: "\ufeff" + edited(text, FILLED_IN, delimiter=";"),
+        lambda text: edited(text, FILLED_IN, delimiter="\t", lineterminator="\n"),
+        lambda text: edited(text, FILLED_IN, quoting=csv.QUOTE_ALL, lineterminator="\r"),
+        lambda text: "Borders, my decisions\r\n,,,\r\n" + edited(text, FILLED_IN) + ",,,,\r\n\r\n,checked in May\r\n",
+        lambda text: "sep=;\r\n" + edited(text, FILLED_IN, delimiter=";").replace(";Q", ";q"),
+        lambda text: edited(text, FILLED_IN).upper().replace("APPROVE", " Yes\xa0"),
+    ],
+)
+def test_sheets_as_people_save_them(engine, exported, take_in, save):
+    take_in(save(exported))
+    assert states(engine) == DECIDED
+    assert [record.correction for record in records(engine)] == [(), ("northeast", "east"), (), (), ()]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"decision": "maybe"}, "“maybe” is no decision"),
+        ({"decision": "approve", "directions": "up"}, "“up” is no direction"),
+        ({"decision": "approve", "directions": "NNE"}, "no item is known for north-northeast"),
+        ({"decision": "approve", "directions": ""}, "at least one direction"),
+        ({"decision": "correct"}, "directions are unchanged"),
+        ({"directions": "south"}, "the decision is empty"),
+        ({"status": "reject"}, "belongs in the column “decision”"),
+        ({"decision": "reject", "key": "12"}, "no key from an export"),
+        ({"decision": "reject", "key": ""}, "no key from an export"),
+        ({"decision": "approve", "target": "Q99"}, "the target is not Q21"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_imported(engine, exported, take_in, change, cause):
+    with pytest.raises(UsageError, match=f"sheet.csv, line 3: .*{cause}"):
+        take_in(edited(exported, [FILLED_IN[0], change, FILLED_IN[2]]))
+    assert {record.version for record in records(engine)} == {1}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no header"),
+        ("key,decision,directions\nä,,".encode("cp1252"), "not UTF-8"),
+        ("key,decision,directions\n".encode("utf-16"), "not UTF-8"),
+        ("key,decision\n", "“directions” is missing"),
+        ("key,decision,directions,Decision\n", "two columns “decision”"),
+        ("key,decision,directions\nx,approve,north,east\n", "line 2: more cells"),
+        ('key,decision,directions\n\nx,"approve,north\ny,reject,\n', "line 3: not valid CSV"),
+    ],
+)
+def test_an_unreadable_file_gets_its_cause(take_in, content, cause):
+    with pytest.raises(UsageError, match=cause):
+        take_in(content)
+
+
+@pytest.mark.parametrize("later", [{"directions": ("south",)}, {"confidence": 0.4}])
+def test_a_decision_applies_only_to_the_version_that_was_exported(engine, exported, take_in, later):
+    store(engine, waiting(1, **later))
+    with pytest.raises(UsageError, match=r"line 2: .*has changed since"):
+        take_in(edited(exported, FILLED_IN))
+    assert take_in(edited(exported, [{}, *FILLED_IN[1:]]))["rejected"] == 1
+
+
+def test_an_earlier_decision_stands(engine, exported, take_in):
+    take_in(edited(exported, [{"decision": "reject"}]))
+    with pytest.raises(UsageError, match="already rejected"):
+        take_in(edited(exported, FILLED_IN))
+
+
+def test_two_rows_that_disagree_are_refused(engine, exported, take_in):
+    with pytest.raises(UsageError, match="line 4"):
+        take_in(edited(exported, [{"decision": "approve"}]) + edited(exported, [{"decision": "reject"}]))
+    assert set(states(engine)) == {"open"}
+
+
+def test_a_sheet_from_another_database_decides_nothing(exported, take_in, tmp_path):
+    other = connect(f"sqlite:///{tmp_path}/other.db")
+    store(other, waiting(1), wiki="")
+    with pytest.raises(UsageError, match="another database"):
+        take_in(edited(exported, FILLED_IN[:1]), into=other)
+
+
+def test_from_export_through_a_spreadsheet_and_import_to_the_wiki(site, operator, borderbot):
+    borders = operator.store(*site.borders("north", "south", "west", "east", doubts=(DOUBT,)))
+    borderbot("export", "--decision", "review", "-o", "sheet.csv")
+    Path("sheet.csv").write_text(edited(Path("sheet.csv").read_text("utf-8"), FILLED_IN, delimiter=";"), "utf-8-sig")
+    borderbot("import", "sheet.csv")
+    borderbot("apply", "--write")
+    assert [site.directions(each) for each in borders] == [["north"], ["northeast", "east"], [], []]
+    assert "3 recorded before" in borderbot("import", "sheet.csv").stdout

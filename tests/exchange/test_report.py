@@ -1,0 +1,79 @@
+import mwparserfromhell
+import pytest
+
+from bot.domain.proposals import State
+from bot.exchange.report import wilson_interval
+from tests.factories import DOUBT, proposal, store
+from tests.review.samples import hostile, suburb, waiting
+
+
+def sections(wikitext):
+    found = mwparserfromhell.parse(wikitext).get_sections(levels=[3])
+    return {str(section.filter_headings()[0].title).strip(): section for section in found}
+
+
+def rows(section):
+    return [
+        [cell.contents.strip_code().strip() for cell in row.contents.ifilter_tags() if cell.tag == "td"]
+        for row in section.ifilter_tags()
+        if row.tag == "tr"
+    ]
+
+
+def test_the_report_of_a_trial(site, operator, borderbot):
+    (kept,), (reverted,) = operator.store(*site.borders("north")), operator.store(*site.borders("south"))
+    approved, corrected, rejected = operator.store(*site.borders("east", "west", "north", doubts=(DOUBT,)))
+    operator.review(approved)
+    operator.review(corrected, correction="southwest")
+    operator.review(rejected, State.REJECTED)
+    operator.apply()
+    site.remove_directions(reverted)
+    operator.apply()
+
+    report = sections(borderbot("report", "--sample", 3).stdout)
+
+    revisions = [site.bot_edits(each.subject.id)[0]["revid"] for each in (kept, reverted, approved, corrected)]
+    diffs = [str(link.title) for link in report["Trial edits"].filter_wikilinks() if "Diff" in link.title]
+    assert sorted(diffs) == sorted(f"Special:Diff/{revision}" for revision in revisions)
+    assert ": 3. Statements: 4." in report["Trial edits"]
+    assert corrected.claim(("southwest",)) in [row[1] for row in rows(report["Trial edits"])]
+    assert "3 of the 4 statements that were written, drawn with seed 1" in report["Random sample"]
+    assert rows(report["Precision as reviewers found it"]) == [
+        ["Would be written without review", "0", "0", "0", "0", "none reviewed", ""],
+        ["Held back for review", "3", "1", "1", "1", "33.3%", "6.1% to 79.2%"],
+    ]
+    assert "people reverted 1 of the 4 statements" in report["Reverts"]
+    assert [row[1] for row in rows(report["Reverts"])] == [reverted.claim()]
+
+
+def test_it_states_no_figure_that_it_does_not_have(engine, borderbot):
+    store(engine, [proposal()], wiki="demo")
+    store(engine, [suburb()])
+    done = borderbot("report")
+    report = sections(done.stdout)
+    assert "Proposals so far: 0." in report["Task"]
+    assert "no borders proposal" in done.stderr
+    for heading in ("Trial edits", "Random sample", "Precision as reviewers found it"):
+        assert not any(character.isdigit() for character in str(report[heading]))
+    assert "No edit has been made" in report["Reverts"]
+    assert "{{P|131}}" in sections(borderbot("report", "--task", "part-of").stdout)["Task"]
+
+
+def test_the_seed_fixes_the_sample_and_outside_text_stays_text(engine, borderbot):
+    store(engine, waiting(30, doubts=()))
+    store(engine, [proposal(names=("{{a}}", "[[b]]"), evidence=hostile().evidence)])
+    first, again, other, whole = (
+        sections(borderbot("report", "--sample", size, "--seed", seed).stdout)["Random sample"]
+        for size, seed in ((5, 7), (5, 7), (5, 8), (99, 7))
+    )
+    assert rows(first) == rows(again) != rows(other)
+    assert [len(row) for row in rows(whole)] == [4] * 31
+    assert not whole.filter_templates() + whole.filter_wikilinks()
+
+
+@pytest.mark.parametrize(("successes", "trials"), [(0, 1), (1, 3), (49, 50), (200, 200)])
+def test_the_interval_is_where_the_score_test_just_rejects(successes, trials):
+    low, high = wilson_interval(successes, trials)
+    assert 0 <= low <= successes / trials <= high + 1e-12
+    for bound in (low, high):
+        assert (successes / trials - bound) ** 2 == pytest.approx(1.96**2 * bound * (1 - bound) / trials)

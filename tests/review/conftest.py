@@ -1,0 +1,36 @@
+import pytest
+
+from bot.review.app import create_app
+from bot.settings import Settings
+from bot.store.database import open_database
+from tests.edits.conftest import operator, site, wiki
+from tests.factories import WIKI
+from tests.review.chromium import chromium
+
+__all__ = ["operator", "site", "wiki"]
+
+
+@pytest.fixture
+def settings(home, monkeypatch):
+    """The wiki is the one that the factories' proposals come from."""
+    monkeypatch.setenv("BORDERBOT_WIKIS__WIKIBASE", WIKI)
+    return Settings()
+
+
+@pytest.fixture
+def engine(settings):
+    """The database in the home, which the commands use too."""
+    engine = open_database(settings)
+    yield engine
+    engine.dispose()
+
+
+@pytest.fixture
+def client(settings):
+    return create_app(settings, public=False).test_client()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as launched:
+        yield launched

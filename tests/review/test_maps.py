@@ -1,0 +1,50 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.domain.evidence import Quote, Span, Stance
+from bot.domain.places import Place
+from bot.review.cards import Finding
+from bot.review.maps import RADIUS, draw
+
+points = st.tuples(st.floats(-180, 180), st.floats(-90, 90))
+
+
+def square(x, y, size=1.0):
+    return ((x - size, y - size), (x + size, y - size), (x + size, y + size), (x - size, y + size))
+
+
+@pytest.mark.parametrize("east", [-178.0, 182.0])
+def test_a_neighbour_across_the_antimeridian_is_drawn_next_door(east):
+    drawing = draw(Place("Q1", "West", None, (square(179, 0),)), Place("Q2", "East", None, (square(east, 0),)))
+    assert (drawing.target.x, drawing.target.y) == (75, 0)
+    assert drawing.target.path == "M50.0,25.0 100.0,25.0 100.0,-25.0 50.0,-25.0Z"
+
+
+def test_an_overseas_part_does_not_shrink_the_map():
+    home, neighbour = square(2, 46, 4), Place("Q2", "North", (2, 52))
+    alone, with_island = (draw(Place("Q1", "A", None, rings), neighbour) for rings in ((home,), (square(-53, 4), home)))
+    assert with_island.target == alone.target
+    assert alone.target.y < 0
+
+
+def test_either_position_may_be_missing():
+    known, unknown = Place("Q1", "A", (10, 50)), Place("Q2", "B", None, ((), ((1, 1), (1, 1), (1, 1))))
+    assert draw(unknown, unknown) is None
+    assert draw(known, unknown).target is None
+    assert draw(unknown, known).subject is None
+
+
+@given(points, points, st.floats(0, 5))
+def test_both_places_are_on_the_map_wherever_they_lie(here, there, size):
+    drawing = draw(Place("Q1", "A", here, (square(*here, size),)), Place("Q2", "B", there))
+    assert math.hypot(drawing.subject.x, drawing.subject.y) < 1
+    assert math.hypot(drawing.target.x, drawing.target.y) < RADIUS
+
+
+@given(st.text(max_size=20), st.lists(st.builds(Span, st.integers(-5, 30), st.integers(-5, 30), st.just("place"))))
+def test_highlights_never_change_the_sentence(sentence, spans):
+    finding = Finding("", None, Quote("enwiki", "A", 1, sentence, tuple(spans), stance=Stance.SOURCE))
+    assert "".join(text for text, _ in finding.fragments) == sentence

@@ -1,0 +1,45 @@
+import socket
+
+import pytest
+
+from bot.review.typed import parse_directions
+from tests.factories import store
+from tests.review.samples import hostile, records, states, waiting
+
+
+def test_every_decision_can_be_made_in_a_terminal(engine, borderbot):
+    store(engine, waiting(5))
+    typed = ["a", "c up", "c", "c NE, east", "r an old border", "", "s", "a", "u", "r", "q"]
+    shown = borderbot("review", "--terminal", "--as", "ada", input="\n".join(typed)).stdout
+    assert states(engine) == ["approved", "approved", "rejected", "open", "rejected"]
+    assert (records(engine)[1].reviewer, records(engine)[1].directions) == ("Ada", ("northeast", "east"))
+    for text in (
+        "“Arden 1 borders Brill 1 to the north.”",
+        "held back: no independent",
+        "“up” is no direction",
+        "1 skipped",
+    ):
+        assert text in shown
+
+
+def test_outside_text_cannot_steer_the_terminal_and_the_end_of_input_decides_nothing(engine, borderbot):
+    store(engine, [hostile()])
+    shown = borderbot("review", "--terminal", input="").stdout
+    assert "[[File:X]]" in shown
+    assert "\x1b" not in shown
+    assert states(engine) == ["open"]
+
+
+def test_a_port_in_use_is_named(borderbot):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in borderbot("review", "--port", taken.getsockname()[1], status=1).stderr
+
+
+@pytest.mark.parametrize("text", ["NE S", "ne,s", "North-East and south", " northeast; South; NE", "N.E./S."])
+def test_directions_as_people_type_them(text):
+    assert parse_directions(text) == ("northeast", "south")
+
+
+def test_north_east_in_two_words_is_not_guessed():
+    with pytest.raises(ValueError, match="ambiguous"):
+        parse_directions("north east")
