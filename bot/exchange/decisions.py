@@ -28,7 +28,7 @@ class Changed(ValueError):
 
 def import_decisions(engine: sa.Engine, path: Path, settings: Settings, *, check: bool = False) -> Counter[str]:
     """How many rows had each result. With `check`, nothing is kept."""
-    rows = list(sheet.read(path))
+    rows = [row for row in sheet.read(path) if row.key or row.cells["decision"]]  # not the notes and sums
     results: Counter[str] = Counter()
     problems: list[str] = []
     with writing(engine) as connection:
@@ -50,8 +50,6 @@ def _record(row: sheet.Row, connection: sa.Connection, desk: Desk, settings: Set
     word = row.cells["decision"].casefold()
     if word not in APPROVE + REJECT + UNDECIDED:
         raise ValueError(f"“{word[:40]}” is no decision: write approve or reject, or leave it empty")
-    if not word and not row.cells["key"] and not row.cells["directions"]:
-        return "without a decision"  # a note or a sum below the table
     try:
         record, seen = _identify(row, connection, settings)
     except Changed:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.domain.compass import Direction
 from bot.domain.evidence import Bearing, Evidence, Hierarchy, Quote, Stance
-from bot.domain.gate import decide
+from bot.domain.gate import Decision, decide
 from bot.domain.places import Place
 from bot.domain.proposals import State, TaskName
 from bot.settings import Settings
@@ -112,7 +112,7 @@ def card_of(record: Record, settings: Settings) -> Card:
     proposal, verdict = record.proposal, decide(record.proposal, settings.gate)
     target = proposal.target or Place("", "nothing")
     wiki = record.wiki or settings.wikis.wikibase
-    reasons = proposal.doubts if verdict.decision == Status.WRITE else (verdict.reason, *proposal.doubts)
+    reasons = proposal.doubts if verdict.decision is Decision.WRITE else (verdict.reason, *proposal.doubts)
 
     def source(piece: Evidence) -> str | None:
         return revision_url(piece, settings) if isinstance(piece, Quote) and wiki != DEMO else None

@@ -9,6 +9,8 @@ from bot.domain.places import Place, Point
 RADIUS = 120
 KM_PER_DEGREE = 111.2
 LONGEST_LABEL = 22
+SMALL = 22
+"""A place that reaches less far from its centre has its label beside it, not on it."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,10 @@ def draw(subject: Place, target: Place | None) -> Map | None:
         path = "".join("M" + " ".join(f"{x * scale:.1f},{y * scale:.1f}" for x, y in ring) + "Z" for ring in rings)
         label = place.label if len(place.label) <= LONGEST_LABEL else place.label[: LONGEST_LABEL - 1] + "…"
         x, y = spot[0] * scale, spot[1] * scale
-        label_y = y - 10 if above else y + 18
+        main = _largest(place)
+        height = max(abs(each * scale - y) for _, each in project(main)) if main else 0
+        gap = max(height if height < SMALL else 0, 5)
+        label_y = y - gap - 5 if above else y + gap + 13
         room = max(math.sqrt(max(RADIUS**2 - (abs(label_y) + 8) ** 2, 0)) - 3.6 * len(label), 0)
         return Figure(path, round(x, 1), round(y, 1), label, round(min(max(x, -room), room), 1), round(label_y, 1))
 

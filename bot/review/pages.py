@@ -100,9 +100,10 @@ def health() -> Response:
 @pages.app_template_global()
 def link(endpoint: str | None = None, **changes: Any) -> str:
     """This page or another, with the filters that are in force."""
-    filters = {name: request.args[name] for name in FILTERS if request.args.get(name)}
+    filters: dict[str, Any] = {name: request.args[name] for name in FILTERS if request.args.get(name)}
     place = {} if endpoint else request.view_args or {}
-    return url_for(endpoint or str(request.endpoint), **place | filters | changes)
+    values = place | filters | changes
+    return url_for(endpoint or str(request.endpoint), **values)
 
 
 @pages.app_template_global()

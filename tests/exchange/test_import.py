@@ -64,7 +64,9 @@ def test_the_command_checks_imports_and_can_be_repeated(engine, exported, border
         lambda text: "\ufeff" + edited(text, FILLED_IN, delimiter=";"),
         lambda text: edited(text, FILLED_IN, delimiter="\t", lineterminator="\n"),
         lambda text: edited(text, FILLED_IN, quoting=csv.QUOTE_ALL, lineterminator="\r"),
-        lambda text: "Borders, my decisions\r\n,,,\r\n" + edited(text, FILLED_IN) + ",,,,\r\n\r\n,checked in May\r\n",
+        lambda text: (
+            "Borders, my decisions\r\n,,,\r\n" + edited(text, FILLED_IN) + ",,,,\r\n\r\nTotal,checked in May\r\n"
+        ),
         lambda text: "sep=;\r\n" + edited(text, FILLED_IN, delimiter=";").replace(";Q", ";q"),
         lambda text: edited(text, FILLED_IN).upper().replace("APPROVE", " Yes\xa0"),
     ],

@@ -76,13 +76,15 @@ def test_the_next_card_is_there_before_the_server_answers(engine, visit):
     assert states(engine) == ["approved", "rejected", "open"]
 
 
-def test_a_key_held_down_decides_once(engine, visit):
+def test_a_key_held_down_or_a_double_click_decides_once(engine, visit):
     store(engine, waiting(3))
     page = visit()
     for _ in range(3):
         page.keyboard.down("a")
         expect(page.locator("#last")).to_contain_text("Approved: Brill 1")
-    assert states(engine) == ["approved", "open", "open"]
+    page.get_by_role("button", name="Reject").dblclick()
+    expect(page.locator("#last")).to_contain_text("Rejected: Brill 2")
+    assert states(engine) == ["approved", "rejected", "open"]
 
 
 def test_a_decision_that_was_lost_is_said_and_stops_the_review(engine, visit):

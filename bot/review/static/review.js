@@ -66,7 +66,9 @@ addEventListener("submit", (event) => {
 
 addEventListener("click", (event) => {
   const skip = event.target.closest("a[data-advances]");
-  if (skip) {
+  if (event.detail > 1 && event.target.closest(".actions button")) {
+    event.preventDefault(); // the second half of a double click would land on the next card
+  } else if (skip) {
     event.preventDefault();
     advance(skip.href);
   } else if (event.target.closest("#correct")) {
@@ -133,4 +135,5 @@ addEventListener("beforeunload", (event) => {
   if (unanswered > 0 && unanswered < Infinity) event.preventDefault();
 });
 
+if (/^#p\d+$/.test(location.hash)) one(`${location.hash} a`)?.focus();
 one("#keys-on").checked = localStorage.getItem("keys") !== "off";
