@@ -101,7 +101,7 @@ def export(
                 queue, wanted, settings, leave_out, trust_snapshot=trust_snapshot
             ),
         }
-        _put(writers[form](), output, force)
+        put(writers[form](), output, force)
     print(f"Exported: {total - left_out:,}." + (f" Left out: {left_out:,}." if left_out else ""), file=sys.stderr)
 
 
@@ -154,7 +154,7 @@ def report(
     settings, chosen = settings_from(config), _one_of(TaskName, task, "--task")
     with open_database(settings).connect() as connection:
         request = Report(connection, settings, chosen)
-        _put(request.lines(sample, seed), output, force)
+        put(request.lines(sample, seed), output, force)
     if not request.statuses.total():
         print(f"There is no {chosen} proposal from {settings.wikis.wikibase}; others are not counted.", file=sys.stderr)
 
@@ -169,7 +169,7 @@ def _one_of(words: type[Word], word: str, option: str) -> Word:
         raise UsageError(f"{option}: “{printable(word)}” is not one of {', '.join(words)}") from None
 
 
-def _put(lines: Iterable[str], path: Path | None, force: bool) -> None:
+def put(lines: Iterable[str], path: Path | None, force: bool) -> None:
     """A file appears whole or not at all, and never over one that may hold somebody's decisions."""
     if path is None:
         sys.stdout.buffer.writelines(line.encode() for line in lines)
