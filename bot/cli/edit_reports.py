@@ -19,6 +19,7 @@ from bot.store.status import Status
 if TYPE_CHECKING:
     from bot.edits.runner import Result
 
+QUEUES = {"review": "to review", "write": "pass the gate", "skip": "skipped"}
 UNSETTLED = {
     Stage.SENT: "sent, but the answer is not recorded",
     Stage.NOT_FOUND: "not saved so far, but might still arrive",
@@ -75,7 +76,7 @@ def show_result(result: "Result") -> None:
 
 def show_status(status: Status) -> None:
     minute = "%Y-%m-%d %H:%M"
-    _section("Proposals", [(name, str(number)) for name, number in status.proposals.items()])
+    _section("Proposals", [(QUEUES.get(name, name), str(number)) for name, number in status.proposals.items()])
     _section(
         "Runs (UTC)",
         [

@@ -107,7 +107,8 @@ def status(
     from bot.store.database import open_database
     from bot.store.status import read_status
 
-    found = read_status(open_database(settings_from(config)), last)
+    settings = settings_from(config)
+    found = read_status(open_database(settings), settings.gate, last)
     if as_json:
         print(msgspec.json.encode(found).decode())
     else:

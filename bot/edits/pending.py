@@ -10,6 +10,7 @@ from bot.domain.proposals import State, TaskName
 from bot.settings import Settings
 from bot.store.additions import watched
 from bot.store.ledger import unsettled
+from bot.store.queue import Status, having
 from bot.store.records import RECORDS, Record, fetch
 from bot.store.tables import proposals, sightings
 
@@ -35,7 +36,7 @@ def pending(
     if run_id is not None:
         query = query.where(sa.exists().where(sightings.c.proposal_id == proposals.c.id, sightings.c.run_id == run_id))
     yield from _in_pages(engine, query.where(proposals.c.state == State.APPROVED))
-    confident = query.where(proposals.c.state == State.OPEN, proposals.c.confidence >= settings.gate.write)
+    confident = query.where(having(Status.WRITE, settings.gate))
     yield from (record for record in _in_pages(engine, confident) if _passes_unreviewed(record, settings))
 
 

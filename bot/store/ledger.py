@@ -128,11 +128,17 @@ def _conclude(connection: sa.Connection, batch: str, record: Record, outcome: Ou
     connection.execute(outcomes.insert().values(**key, name=outcome.name, detail=outcome.detail))
     if isinstance(outcome, Undone):
         connection.execute(additions.update().filter_by(proposal_id=record.id).values(undone=now()))
-    moves = record.state not in ONCE_WRITTEN or (record.state is State.WRITTEN and isinstance(outcome, Undone))
-    if outcome.state and moves:
+    if outcome.state and _may_move(record.state, outcome.state):
         # An approval lapses with its evidence, so that a later run may ask again. A correction stands.
         lapsed = {"reviewer": None} if outcome.state is State.STALE and not record.correction else {}
         move(connection, record, outcome.state, _actor(batch), str(outcome), **lapsed)
+
+
+def _may_move(old: State, new: State) -> bool:
+    """What must never be written again never becomes stale or done, from where a run could reopen it."""
+    if old in ONCE_WRITTEN:
+        return (old, new) == (State.WRITTEN, State.UNDONE)
+    return old not in (State.REJECTED, State.REFUSED) or new is State.WRITTEN
 
 
 def _advance(connection: sa.Connection, edit: Edit, stage: Stage, **columns: Any) -> bool:

@@ -1,6 +1,5 @@
 """The state of things, derived from the rows themselves so that it is true after a crash too."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,13 +8,14 @@ import msgspec
 import sqlalchemy as sa
 
 from bot.domain.edits import Edit
-from bot.domain.gate import Decision
-from bot.domain.proposals import State
+from bot.domain.gate import Thresholds
+from bot.store import queue
 from bot.store.batches import is_alive
 from bot.store.edit_tables import additions, batches, edits, outcomes
 from bot.store.ledger import UNSETTLED, edit_in
 from bot.store.records import RECORDS, Record, fetch
 from bot.store.tables import now, proposals, runs
+from bot.store.tallies import statuses
 
 SILENCE = timedelta(minutes=10)
 """A run that has stored nothing for this long is taken for dead."""
@@ -47,21 +47,22 @@ class Status:
     runs: list[RunStatus]
     batches: list[BatchStatus]
     proposals: dict[str, int]
-    """By state; the open ones by the gate's decision when they were last read."""
+    """By state; the open ones by the gate's decision under the current thresholds."""
     reverts: list[Record]
     unsettled: list[Edit]
 
 
-def read_status(engine: sa.Engine, latest: int) -> Status:
+def read_status(engine: sa.Engine, gate: Thresholds, latest: int) -> Status:
     """Runs, batches and reverts are the `latest` of each, newest first."""
     reverted = RECORDS.join(additions, additions.c.proposal_id == proposals.c.id)
     reverted = reverted.where(additions.c.reverted.is_not(None)).order_by(additions.c.reverted.desc())
     with engine.connect() as connection:
+        sizes = statuses(connection, gate)
         last_batches = connection.execute(sa.select(batches).order_by(batches.c.started.desc()).limit(latest)).all()
         return Status(
             runs=[_run(row) for row in connection.execute(sa.select(runs).order_by(runs.c.id.desc()).limit(latest))],
             batches=[_batch(connection, row) for row in last_batches],
-            proposals=_queues(connection),
+            proposals={str(name): sizes[name] for name in queue.Status if sizes[name]},
             reverts=fetch(connection, reverted.limit(latest)),
             unsettled=[edit_in(row) for row in connection.execute(sa.select(edits).where(UNSETTLED))],
         )
@@ -81,12 +82,3 @@ def _batch(connection: sa.Connection, row: sa.Row[Any]) -> BatchStatus:
     counts = {each.name: each.number for each in connection.execute(by_name)}
     state = row.ending or ("running" if is_alive(row) else "crashed")
     return BatchStatus(row.id, row.wiki, row.undoes, row.started, state, saved, counts)
-
-
-def _queues(connection: sa.Connection) -> dict[str, int]:
-    open_as = {Decision.WRITE: "passed the gate", Decision.REVIEW: "to review", Decision.SKIP: "skipped"}
-    keys = proposals.c.state, proposals.c.decision
-    sizes: Counter[str] = Counter()
-    for state, decision, count in connection.execute(sa.select(*keys, sa.func.count()).group_by(*keys)):
-        sizes[open_as[decision] if state == State.OPEN else state] += count
-    return {name: sizes[name] for name in (*open_as.values(), *map(str, State)) if sizes[name]}

@@ -155,3 +155,16 @@ def test_a_request_that_arrives_long_after_its_timeout_harms_nobody(site, operat
     operator.apply()
 
     assert (site.notes(border), site.directions(border)) == (["theirs"], [] if removes else ["north"])
+
+
+def test_a_late_request_does_not_lift_a_rejection(site, operator, border):
+    held = []
+    site.front.inject(held.append, "wbeditentity")
+    operator.apply(wikis={"attempts": 1})
+    operator.review(border, State.REJECTED)
+    site.deprecate(border)
+    held[0]()
+
+    operator.apply()
+
+    assert (operator.state(border), site.directions(border)) == (State.REJECTED, [])
