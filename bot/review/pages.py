@@ -54,8 +54,7 @@ def proposal(proposal_id: int) -> Response:
 @page("/queue")
 def queue() -> Response:
     with reading() as queue:
-        reasons = dict(queue.reasons().most_common())
-        return answer("queue.html", reasons=reasons, **_listing(queue, _filter()))
+        return answer("queue.html", reasons=queue.reason_kinds(), **_listing(queue, _filter()))
 
 
 @page("/runs")

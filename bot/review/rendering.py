@@ -22,8 +22,7 @@ def percent(share: float) -> str:
 def equip(environment: jinja2.Environment) -> jinja2.Environment:
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.globals.update(POINTS=POINTS, RADIUS=RADIUS, ROSE_KEYS=ROSE_KEYS, draw=draw)
-    environment.globals["TASKS"] = [(task, task) for task in TaskName]
-    environment.globals["STATUSES"] = [(status, status_in_words(status)) for status in Status]
+    environment.globals.update(TASKS=list(TaskName), STATUSES=list(Status))
     environment.filters.update(
         in_words=in_words,
         status=status_in_words,

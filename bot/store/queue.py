@@ -21,7 +21,9 @@ LOW_CONFIDENCE = "confidence below the write threshold"
 LARGEST_ID = 2**31 - 1
 
 column = proposals.c
-sa.Index(None, column.state, column.id)
+sa.Index(
+    "ix_proposals_queue", *column["state", "id", "confidence", "doubt", "task", "subject", "target", "names", "regions"]
+)
 sa.Index(None, column.state, column.doubt, column.id, column.confidence)  # with the id, rows are fetched in file order
 
 
@@ -76,11 +78,11 @@ class Filter:
         for word in self.search.casefold().split()[:8]:
             is_id = word[0] == "q" and word[1:].isdecimal()
             by_id = (column.subject == word.upper()) | (column.target == word.upper())
-            yield by_id if is_id else column.names.contains(word, autoescape=True)
+            yield by_id if is_id else sa.func.instr(column.names, word) > 0
         if self.task:
             yield column.task == self.task
         if region := self.region.strip().casefold():
-            yield column.regions.contains(f"|{region}|", autoescape=True)
+            yield sa.func.instr(column.regions, f"|{region}|") > 0
         if self.reason == LOW_CONFIDENCE:
             yield (column.doubt == "") & (column.confidence < gate.write)
         elif self.reason:
@@ -127,6 +129,13 @@ class Queue:
         query = sa.select(column.doubt, sa.func.count()).where(having(Status.REVIEW, self._gate))
         rows = self.connection.execute(query.group_by(column.doubt))
         return Counter({doubt or LOW_CONFIDENCE: number for doubt, number in rows})
+
+    def reason_kinds(self) -> list[str]:
+        """The reasons that open proposals may have, by one step through the index for each, without counting."""
+        kinds, first = [""], sa.select(sa.func.min(column.doubt)).where(column.state == State.OPEN)
+        while kind := self.connection.scalar(first.where(column.doubt > kinds[-1])):
+            kinds.append(kind)
+        return [LOW_CONFIDENCE, *kinds[1:]]
 
     def last_readings(self, records: Collection[Record]) -> dict[int, tuple[datetime, list[Proposal]]]:
         """For each record, when its subject was last read and all that was found for it then, skips included."""

@@ -2,7 +2,8 @@ import pytest
 
 from bot.review.app import create_app
 from bot.settings import Gate
-from tests.factories import proposal, store
+from bot.store.queue import LOW_CONFIDENCE
+from tests.factories import DOUBT, proposal, store
 from tests.review.samples import JSON, MARKUP, hostile, parse, post, records, states, suburb, text_of, waiting
 
 PAGES = ("/", "/queue", "/runs", "/runs/1", "/proposals/1", "/dashboard")
@@ -152,6 +153,8 @@ def test_the_queue_filters(engine, client):
     }
     for query, subjects in expected.items():
         assert [each["subject"]["id"] for each in client.get(f"/queue.json?{query}").json["cards"]] == subjects
+    options = parse(client.get("/queue").text).find(".//select[@name='reason']")
+    assert [option.text for option in options] == ["any", LOW_CONFIDENCE, DOUBT.kind, "this task needs review"]
     assert client.get("/index.json?task=part-of").json["card"]["subject"]["id"] == "Q9"
 
 

@@ -13,6 +13,7 @@ def upgrade() -> None:
     op.create_table(
         "reviewers", sa.Column("name", sa.String(255), primary_key=True), sa.Column("barred", Time), **OPTIONS
     )
-    op.create_index("ix_proposals_state_id", "proposals", ["state", "id"])
+    filtered = ["state", "id", "confidence", "doubt", "task", "subject", "target", "names", "regions"]
+    op.create_index("ix_proposals_queue", "proposals", filtered)  # holds all that the filters read
     op.create_index("ix_proposals_state_doubt_id_confidence", "proposals", ["state", "doubt", "id", "confidence"])
     op.create_index("ix_proposals_reviewer", "proposals", ["reviewer"])
