@@ -72,6 +72,7 @@ class Runner:
                 self.batch.ending = self._work_through(job, max_edits)
             except Stopped:
                 self.batch.ending = "stopped on request" if self.stop.requested else "out of time"
+                problems += ["stopped by a signal; the next run goes on from here"] * self.stop.requested
             except Setback as setback:
                 self.batch.ending = str(setback)
                 problems += [str(setback)] * setback.outcome.failure

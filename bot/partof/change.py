@@ -31,7 +31,7 @@ class AddParent:
             if any(each.current for each in same):
                 return AlreadyDone("the item has that statement")
             return Stale(f"a deprecated or ended statement names {self.target}")
-        current = {each.target for each in parents if each.current}
+        current = {each.target for each in parents if each.current and each.target}
         if current != set(self._existing) or find(entity, self._statement):
             return Stale(f"the item's {self.adds} statements have changed")
         return None

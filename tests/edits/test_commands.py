@@ -94,7 +94,7 @@ def test_on_sigterm_the_edit_in_hand_is_finished_and_repaired(site, operator, bo
 
     output, status = interrupted(site, faults.before, signal.SIGTERM)
 
-    assert (status, output.endswith("1 edit; 1 saved; stopped on request\n")) == (0, True)
+    assert (status, output.endswith("1 edit; 1 saved; stopped on request\n")) == (1, True)
     assert (site.notes(border), operator.state(waiting)) == (["theirs"], State.OPEN)
 
 
@@ -105,7 +105,7 @@ def test_sigterm_does_not_wait_for_a_wiki_that_hangs(site, operator, border):
     output, status = interrupted(site, faults.before, signal.SIGTERM)
     released.set()
 
-    assert (status, output.endswith("stopped on request\n"), operator.state(border)) == (0, True, State.WRITING)
+    assert (status, output.endswith("stopped on request\n"), operator.state(border)) == (1, True, State.WRITING)
     assert (operator.apply().outcomes, len(site.front.writes)) == ({"saved": 1}, 1)
 
 

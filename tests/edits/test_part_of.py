@@ -126,3 +126,12 @@ def test_undo_keeps_a_statement_that_somebody_has_built_on(site, operator, villa
     operator.undo(batch)
 
     assert (site.notes(village), site.bot_references(village)) == (["theirs"], [])
+
+
+def test_an_unknown_parent_is_no_change(site, operator, village):
+    site.add_claim(
+        village.subject.id,
+        {"type": "statement", "mainsnak": {"snaktype": "somevalue", "property": site.ids["located_in"]}},
+    )
+
+    assert operator.apply().outcomes == {"saved": 1}
