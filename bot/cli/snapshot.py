@@ -1,5 +1,62 @@
 """`snapshot`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bot.cli import common
+from bot.cli.run import TaskOption
+from bot.domain.errors import Failure
+from bot.domain.stopping import Stopped
+
 commands = typer.Typer()
+
+
+@commands.command()
+def snapshot(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    items: common.Items = None,
+    items_file: common.ItemsFile = None,
+    within: common.Within = None,
+    of_class: common.OfClass = None,
+    everything: common.Everything = False,
+    dump: common.Dump = None,
+    limit: common.Limit = None,
+    task: Annotated[TaskOption, typer.Option(help="The task that it is for.")] = TaskOption.BORDERS,
+    config: common.Config = None,
+) -> None:
+    """Save what a run would read from the wikis, so that `run --snapshot DIR` gives the same result offline.
+
+    \b
+    Examples:
+      borderbot snapshot countries
+      borderbot snapshot iberia Spain Portugal Andorra
+    """
+    from bot.cli.console import progress
+    from bot.domain.places import Item
+    from bot.domain.proposals import TaskName
+    from bot.pipeline.batches import in_batches
+    from bot.pipeline.tasks import make_task
+    from bot.sources.saving import SUBJECTS, Recording, check_free
+    from bot.sources.scope import Scope
+
+    settings, stop = common.settings_from(config), common.stop_on_signals()
+    check_free(folder)
+    source = Recording(settings, Scope(tuple(items or ()), items_file, within, of_class, everything, dump), stop)
+    reader = make_task(TaskName(task), settings)
+    try:
+        with progress() as advance:
+            for batch in in_batches(source.subjects(reader.wanted), limit=limit):
+                source.add_subjects(batch)
+                reader.gather(source, [item for item in source.items(batch).values() if isinstance(item, Item)])
+                advance(len(batch))
+    except Stopped:
+        raise Failure("stopped by a signal; nothing was saved") from None
+    counts = source.save(folder)
+    print(
+        f"Saved {counts[SUBJECTS]:,} places in {folder}, with {counts['entities.jsonl']:,} entities, "
+        f"{counts['pages.jsonl']:,} pages and {counts['shapes.geojson']:,} shapes."
+    )
+    for refusal in sorted(source.refused):
+        print(f"Left out: {common.printable(refusal)}")

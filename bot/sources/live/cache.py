@@ -1,6 +1,7 @@
 """A bounded cache before a batched read."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -21,11 +22,14 @@ class BatchCache:
         """The value of every key. `read` gets the keys that are not cached, and must answer for each."""
         found = {key: self._values[group, key] for key in keys if (group, key) in self._values}
         if lacking := [key for key in dict.fromkeys(keys) if key not in found]:
-            for key, value in read(lacking).items():
-                found[key] = value
-                if _size(value) <= self._values.maxsize:
-                    self._values[group, key] = value
+            found |= (fresh := read(lacking))
+            self.put(group, fresh)
         return {key: found[key] for key in keys}
+
+    def put(self, group: Hashable, values: Mapping[str, object]) -> None:
+        for key, value in values.items():
+            with suppress(ValueError):  # larger than the whole cache
+                self._values[group, key] = value
 
 
 def _size(value: object) -> int:

@@ -37,14 +37,15 @@ class LiveSource:
     def subjects(self, wanted: Wanted) -> Iterator[str]:
         scope, site = self._scope, "dewiki" if wanted is Wanted.PLACES_WITHOUT_PARENT else "enwiki"
         if self._named:
-            return iter(dict.fromkeys(self._resolve(self._named, site)))
-        if scope.dump:
-            return candidates_in_dump(scope.dump, wanted, self._settings, self._stop)
-        within, of_class = (
-            None if text is None else self._resolve([Name.parse(text, option)], site)[0]
-            for option, text in (("--within", scope.within), ("--class", scope.of_class))
-        )
-        return self._candidates.find(wanted, within=within, of_class=of_class, everything=scope.everything)
+            yield from dict.fromkeys(self._resolve(self._named, site))
+        elif scope.dump:
+            yield from candidates_in_dump(scope.dump, wanted, self._settings, self._stop)
+        else:
+            within, of_class = (
+                None if text is None else self._resolve([Name.parse(text, option)], site)[0]
+                for option, text in (("--within", scope.within), ("--class", scope.of_class))
+            )
+            yield from self._candidates.find(wanted, within=within, of_class=of_class, everything=scope.everything)
 
     def items(self, ids: Collection[str]) -> Mapping[str, Item | Unavailable]:
         def read(batch: list[str]) -> dict[str, Item | Unavailable]:
@@ -88,7 +89,10 @@ class LiveSource:
 
     def _articles(self, site: str, titles: Collection[str], *, lead_only: bool) -> dict[str, Article | Unavailable]:
         def read(batch: list[str]) -> dict[str, Article | Unavailable]:
-            return read_articles(self._wikipedia(site), site, batch, self._settings.limits.page, lead_only=lead_only)
+            pages = read_articles(self._wikipedia(site), site, batch, self._settings.limits.page, lead_only=lead_only)
+            # Leads link mostly to the neighbours, whose pages have just said which item they belong to.
+            self._links.put(site, {title: page.item for title, page in pages.items() if isinstance(page, Article)})
+            return pages
 
         return self._cached(self._pages, f"{site} {lead_only}", titles, read)
 
