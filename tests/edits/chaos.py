@@ -86,7 +86,8 @@ class Chaos:
             item = request.params.get("id") or request.params.get("ids")
             if item in self.proposals and chance() < (0.2 if writes else 0.02):
                 self._person_edits(self.random.choice(self.proposals[item]))
-            if chance() < (self.kill_rate if writes else self.kill_rate / 20):
+            first_write = writes and not self.events["SIGKILL"]  # so that even a short run has a kill
+            if first_write or chance() < (self.kill_rate if writes else self.kill_rate / 20):
                 return self._kill(answer)
             if writes and chance() < 0.04:
                 self.events["expired session"] += 1

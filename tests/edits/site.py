@@ -20,21 +20,19 @@ DATATYPES |= {"import_url": "url", "retrieved": "time", "end_time": "time"}
 POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 
 
-def _login(role, default):
-    return os.environ.get(f"BORDERBOT_TEST_{role}", default), os.environ.get(
-        f"BORDERBOT_TEST_{role}_PASSWORD", PASSWORD
-    )
+def _login(env, role, default):
+    return env.get(f"BORDERBOT_TEST_{role}", default), env.get(f"BORDERBOT_TEST_{role}_PASSWORD", PASSWORD)
 
 
 class Wiki:
     """Three accounts and a vocabulary. Ids that BORDERBOT_TEST_IDS does not give are created."""
 
-    def __init__(self, api_url):
-        self.api_url, self.bot_login = api_url, _login("BOT", BOT)
+    def __init__(self, api_url, env):
+        self.api_url, self.bot_login = api_url, _login(env, "BOT", BOT)
         self.bot_name = self.bot_login[0].partition("@")[0]
-        self.human_login = _login("HUMAN", HUMAN)
-        self.human, self.admin = Client(api_url, *self.human_login), Client(api_url, *_login("ADMIN", ADMIN))
-        given = json.loads(os.environ.get("BORDERBOT_TEST_IDS", "{}"))
+        self.human_login = _login(env, "HUMAN", HUMAN)
+        self.human, self.admin = Client(api_url, *self.human_login), Client(api_url, *_login(env, "ADMIN", ADMIN))
+        given = json.loads(env.get("BORDERBOT_TEST_IDS", "{}"))
         self.ids = {name: given.get(name) or self.new_property(datatype) for name, datatype in DATATYPES.items()}
         self.ids["points"] = given.get("points") or {point: self.new_item() for point in POINTS}
         self.ids["wikipedias"] = given.get("wikipedias") or {"enwiki": self.new_item(), "dewiki": self.new_item()}
@@ -54,10 +52,10 @@ class Wiki:
 def open_wiki():
     """The Wikibase that BORDERBOT_TEST_WIKIBASE names, or else the stand-in."""
     if api_url := os.environ.get("BORDERBOT_TEST_WIKIBASE"):
-        yield Wiki(api_url)
+        yield Wiki(api_url, os.environ)
     else:
         with Wikibase() as stand_in:
-            yield Wiki(stand_in.api_url)
+            yield Wiki(stand_in.api_url, {})
 
 
 def claim(property_id, item, **fields):

@@ -152,7 +152,7 @@ def test_the_stop_page_fails_the_command(site, border, borderbot):
 
 def test_an_owner_only_oauth_consumer_can_write(wikidata, operator, monkeypatch):
     """Always on the stand-in: a signature holds for one address, so it cannot pass the proxy."""
-    with open_site(Wiki(wikidata.api_url)) as site:
+    with open_site(Wiki(wikidata.api_url, {})) as site:
         direct = {"BORDERBOT_WIKIS__WIKIBASE": wikidata.api_url, "BORDERBOT_OAUTH": " ".join(OAUTH)}
         for name, value in (site.environment() | direct).items():
             monkeypatch.setenv(name, value)
