@@ -26,5 +26,3 @@ class Relation(NamedTuple):
     start: int
     end: int
     """Where the text names the parent."""
-    explicit: bool = True
-    """Whether the text also says what the parent is: "der Stadt Netphen" rather than "von Netphen"."""

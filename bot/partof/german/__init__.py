@@ -1,7 +1,8 @@
 """Everything particular to German.
 
-A text becomes `tokens`, then `phrases`, then `clauses`, from which `reader` takes the relation. `words`, `nouns` and
-`names` are their lexicon, and `wikipedia` knows the infoboxes.
+A text becomes `tokens`, then `phrases` and `clauses`. `discourse` picks the clauses about the subject, `walk` notes
+their `claims`, and `reader` takes the relation from those. `words`, `nouns` and `names` are the lexicon; `mentions`
+and `infoboxes` read Wikipedia's articles.
 """
 
 LANGUAGE = "de"

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from bot.partof.german import words
-from bot.partof.german.claims import Claims, Role, Walk
+from bot.partof.german.claims import Claims
 from bot.partof.german.clauses import Segment
 from bot.partof.german.nouns import Kind
 from bot.partof.german.phrases import Phrase
 from bot.partof.german.tokens import Token
+from bot.partof.german.walk import Role, Walk
 from bot.partof.german.words import Tag
 
 _PRESENT = (Tag.IS, Tag.LIES, Tag.BELONGS)
@@ -51,10 +52,12 @@ class _Discourse:
     def _note_endings(self, segment: Segment, tags: set[Tag]) -> None:
         """What rules a relation out, in whichever tense it is said."""
         claims, elements = self._claims, segment.elements
-        claims.abandoned |= _says_abandoned(segment)
+        claims.abandoned |= any(map(_says_abandoned, elements))
         claims.dissolved |= any(isinstance(each, Token) and each.word in words.DISSOLVED for each in elements)
         if segment.verb and segment.verb.tag is Tag.BELONGS:  # "gehört ihm selbst nicht an"
-            self._denies_belonging = not any(isinstance(each, Phrase) and each.name for each in elements)
+            self._denies_belonging = not any(
+                isinstance(each, Phrase) and (each.name or each.kind is Kind.ASSOCIATION) for each in elements
+            )
         elif segment.opener.word != "aber":
             self._denies_belonging = False
         claims.no_county |= self._denies_belonging and Tag.DENIAL in tags
@@ -124,7 +127,7 @@ class _Discourse:
         return any(_is_subject(each) or self._is_anaphor(each) for each in (*elements[:1], *elements[after_verb:][:1]))
 
     def _is_anaphor(self, element: Phrase | Token) -> bool:
-        """ "Sie", "der Ort", "die Gemeinde"."""
+        """As in "sie", "der Ort", "die Gemeinde"."""
         if not self._topic:
             return False
         if isinstance(element, Token):
@@ -152,7 +155,7 @@ def _has_other_subject(segment: Segment) -> bool:
         isinstance(second, Phrase)
         and not second.preposition
         and second.name is not None
-        and (second.kind is None or second.article in ("die", "das") and segment.verb is not None)
+        and (second.kind is None or (second.article in ("die", "das") and segment.verb is not None))
         and segment.opener.tag is not Tag.CONJUNCTION
     )
 
@@ -163,13 +166,9 @@ def _is_asserted(segment: Segment, tags: set[Tag]) -> bool:
     return not ended and Tag.DENIAL not in tags and Tag.FORMERLY not in tags
 
 
-def _says_abandoned(segment: Segment) -> bool:
+def _says_abandoned(element: Phrase | Token) -> bool:
     """Only the subject counts: "mit der Wüstung Rode" is about another place."""
-    for element in segment.elements:
-        if isinstance(element, Token):
-            if words.ABANDONED.fullmatch(element.word):
-                return True
-        elif element.preposition in ("", "als") and (not element.name or element.name.is_subject):
-            if element.has(words.ABANDONED) or words.ABANDONED.fullmatch(element.head.lower()):
-                return True
-    return False
+    if isinstance(element, Token):
+        return bool(words.ABANDONED.fullmatch(element.word))
+    is_ours = element.preposition in ("", "als") and (not element.name or element.name.is_subject)
+    return is_ours and (element.has(words.ABANDONED) or bool(words.ABANDONED.fullmatch(element.head.lower())))

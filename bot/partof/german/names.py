@@ -1,6 +1,7 @@
 """Place names: the forms that they take in a sentence, and which of them are municipalities."""
 
 import re
+from collections import Counter
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -16,9 +17,10 @@ _REGIONS = words("""deutschland österreich schweiz polen frankreich tschechien 
     lausitz allgäu harz eifel tirol dithmarschen angeln rügen hohenlohe hohenzollern""")
 _REGION_PREFIX = re.compile(r"^(nord|süd|ost|west|ober|unter|mittel|nieder|rhein|alt|bayerisch|-)+")
 _ADDITION = re.compile(r"\s*[(/,].*| (?:am|an|auf|bei|im|in|ob|unter|vor|vorm|[abiv]\.)(?:\s|(?<=\.)).*")
-_BEFORE_COUNTY = re.compile(r"(?<=isch)er(?= Kreis)")
+_BEFORE_COUNTY = re.compile(r"(?<=isch)e[nr]?(?= Kreis)")
 _COUNTY_WORD = re.compile(r"([kK]reis)\b")
-_DESIGNATION = re.compile(r"^(Landkreis|Kreis|Stadt|Gemeinde) (?=\w)")
+_DESIGNATION = re.compile(r"^(Landkreis|Kreis|Stadt|Gemeinde|Region|Städteregion|Regionalverband)(es)? (?=\w)")
+_CAPITALISED = re.compile(r"[A-ZÄÖÜ][^\W\d]+")
 
 
 def short_form(name: str) -> str:
@@ -36,8 +38,13 @@ def inflected(name: str) -> list[str]:
     return [f"{name}s", f"{name}es", oblique, _COUNTY_WORD.sub(r"\1es", oblique)]
 
 
+def nominative(name: str) -> str:
+    """Of a county: "Märkischer Kreis" for "Märkischen Kreises"."""
+    return _BEFORE_COUNTY.sub("er", name.replace("reises", "reis"))
+
+
 def adjectives(name: str) -> list[str]:
-    """ "Kölner", "Münchner", "Bremer", "Solinger"."""
+    """As in "Kölner", "Münchner", "Bremer", "Solinger"."""
     stem = name.removesuffix("en").removesuffix("e")
     return [f"{name}er", f"{stem}er", f"{stem}ner"]
 
@@ -60,6 +67,27 @@ def is_municipality(name: str) -> bool:
     return not is_region(name) and any(base in _municipalities() for base in base_forms(short_form(name)))
 
 
+def is_listed(name: str) -> bool:
+    """Whether it is the whole or short name of a municipality or county, as it stands or in the genitive."""
+    return name in listed() or name.removesuffix("s") in listed()
+
+
+def namesakes(name: str) -> int:
+    """How many municipalities go by this name."""
+    return _municipalities()[name] if name == short_form(name) else 1
+
+
+def same_place(one: str, other: str) -> bool:
+    """Whether two spellings agree: "Landkreises Pfaffenhofen an der Ilm" and "Pfaffenhofen a.d.Ilm"."""
+    return bool(_spellings(one) & _spellings(other))
+
+
+def _spellings(name: str) -> set[tuple[str, ...]]:
+    name = without_designation(nominative(name.replace("OPf.", "Oberpfalz")))
+    forms = (base for form in (name, name.partition(" (")[0]) for base in base_forms(form))
+    return {tuple(word for word in _CAPITALISED.findall(form) if word != "Kreis") for form in forms} - {()}
+
+
 def is_special_county(name: str) -> bool:
     return _SPECIAL_COUNTY.fullmatch(name) is not None
 
@@ -77,6 +105,16 @@ def noun_within(name: str) -> Noun | None:
 
 
 @cache
-def _municipalities() -> frozenset[str]:
-    lines = files(__package__).joinpath("municipalities.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(short_form(line) for line in lines if not line.startswith("#"))
+def _municipalities() -> Counter[str]:
+    return Counter(map(short_form, _lines("municipalities.txt")))
+
+
+@cache
+def listed() -> frozenset[str]:
+    whole = _lines("municipalities.txt") + _lines("counties.txt")
+    return frozenset([*whole, *map(short_form, whole)])
+
+
+def _lines(name: str) -> list[str]:
+    lines = files(__package__).joinpath(name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]

@@ -51,7 +51,7 @@ _NOUNS = {
     (Kind.ASSOCIATION, "f"): "verbandsgemeinde samtgemeinde verwaltungsgemeinschaft",
     (Kind.ASSOCIATION, "m"): "-verwaltungsverband gemeindeverband",
     (Kind.ASSOCIATION, "n"): "amt",
-    (Kind.COUNTY, "m"): "-kreis lkr lk kr krs",
+    (Kind.COUNTY, "m"): "-kreis landkreis lkr lk kr krs",
     (Kind.PART, "m"): """norden süden osten westen nordosten nordwesten südosten südwesten teil bestandteil nordteil
         südteil ostteil westteil bereich -zipfel""",
     (Kind.PART, "f"): "mitte hälfte",
@@ -68,7 +68,7 @@ _NOUNS = {
         -nachbargemeinde -nachbarstadt partnergemeinde partnerstadt altgemeinde altstadt innenstadt vorstadt
         -wahlkreis -kirchenkreis altkreis altlandkreis umkreis stadtkreis reichskreis ritterkreis kulturkreis
         sportkreis fußballkreis -nachbarkreis nachbarlandkreis partnerkreis dunstkreis nachbardorf nachbarortschaft
-        nachbarstadtteil nachbarortsteil""",
+        nachbarstadtteil nachbarortsteil -besitz""",
 }
 _EXACT = {word.lstrip("-"): Noun(*key) for key, entries in _NOUNS.items() for word in entries.split()}
 _ENDINGS = {word[1:]: Noun(*key) for key, entries in _NOUNS.items() for word in entries.split() if word[0] == "-"}
@@ -82,6 +82,8 @@ MEMBER_NOUNS = frozenset({"Teil", "Bestandteil"})
 """As predicates these make the subject a part of what follows."""
 OF_A_TOWN = frozenset({"Stadtteil", "Stadtbezirk", "Stadtviertel"})
 """What these lie "in" is their town."""
+URBAN = re.compile(r".*(siedlung|viertel|quartier|wohngebiet|ortslage)", re.IGNORECASE)
+"""One of these "im Westen von Köln" lies in Köln; a village there may lie outside."""
 VICINITY = re.compile(r"Nachbar.*|Vorort|Vorstadt|Partner.*|Exklave|Enklave")
 
 

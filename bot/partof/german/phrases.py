@@ -52,7 +52,7 @@ class Phrase:
         return "f" if self.article in ("der", "zur") else "" if self.article or self.head else "n"
 
     def has(self, pattern: Pattern[str]) -> bool:
-        return any(pattern.fullmatch(token.word.lower()) for token in self.modifiers)
+        return bool(self.modifiers) and any(pattern.fullmatch(token.word.lower()) for token in self.modifiers)
 
 
 Element = Phrase | Token
@@ -149,9 +149,13 @@ def _nouns(phrase: Phrase, tokens: list[Token], position: int) -> int:
             noun = noun_of(token.word)
             if noun and noun.kind in PLACES and phrase.head and phrase.preposition in _ASIDES:
                 return position  # "ist seit der Gebietsreform | Ortsteil von"
-            # After a preposition and no article, "Darmstadt" is a name that nobody marked.
-            is_name = phrase.preposition in ("von", "in", "zu") and not phrase.article and not phrase.modifiers
-            phrase.head, phrase.noun = token.word, noun_of(token.word, compounds=False) if is_name else noun
+            is_bare = phrase.preposition in words.BEFORE_NAME and not phrase.article and not phrase.modifiers
+            if is_bare and not noun_of(token.word, compounds=False) and following.tag is not Tag.NAME:
+                phrase.name = token  # no mention, but a place all the same
+            else:
+                phrase.head, phrase.noun = token.word, noun
+        elif phrase.kind in UNITS and not noun_of(token.word, compounds=False):
+            phrase.name = token
         position += 1
     while phrase.head and (token := _at(tokens, position)).tag in (Tag.YEAR, Tag.NUMBER):
         if token.tag is Tag.YEAR and phrase.kind is Kind.OTHER:
@@ -178,8 +182,7 @@ def _name(phrase: Phrase, name: Token) -> None:
         phrase.noun = noun_of(name.word)  # "des gleichnamigen [[Landkreis Hof|Landkreises]]"
     elif not phrase.head and (noun := names.noun_within(name.word)):
         # "von Amt Neuhaus" and "von Markt Schwaben" name municipalities; the kinds would have an article.
-        if phrase.article or not phrase.preposition or noun.kind is Kind.COUNTY:
-            phrase.noun = noun
+        phrase.noun = noun if phrase.article or not phrase.preposition or noun.kind is Kind.COUNTY else None
 
 
 def _at(tokens: list[Token], position: int) -> Token:

@@ -13,7 +13,7 @@ def read(opening: Opening) -> Relation | None:
     """The municipality of a suburb or the county of a municipality, where the text states it for today."""
     claims = claims_of(segments(tokenize(opening)))
     kinds = claims.kinds
-    if claims.abandoned or (kinds or claims.former) and not _is_place(claims):
+    if claims.abandoned or ((kinds or claims.former) and not _is_place(claims)):
         return None  # a mountain, a Samtgemeinde, a village that is no more
     if Kind.MUNICIPALITY in kinds and Kind.SUBURB not in kinds:
         if claims.no_county or claims.dissolved or any(map(_may_be_municipality, claims.containers)):
@@ -52,8 +52,8 @@ def _municipalities(claims: Claims) -> list[Container]:
 
 def _only(level: Level, containers: list[Container]) -> Relation | None:
     containers = [each for each in containers if not each.remote] or containers
-    found = {each.name.mention: each for each in reversed(containers) if each.name}
+    found = {each.name.mention: each.name for each in reversed(containers) if each.name}
     if len(found) != 1:
         return None
-    mention, (kind, name, *_) = found.popitem()
-    return Relation(level, mention, name.start, name.end, kind is not None) if mention and name else None
+    mention, name = found.popitem()
+    return Relation(level, mention, name.start, name.end) if mention else None

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from bot.partof.german import names
@@ -11,8 +12,8 @@ from bot.partof.german.nouns import Kind, noun_of
 from bot.partof.german.words import ABBREVIATIONS, CAPITAL_ADJECTIVES, IDIOMS, TAGS, Tag
 from bot.partof.relations import Opening
 
-LONGEST_NAME = 200
-"""In characters. With it the search for names is linear in the text."""
+LONGEST_NAME, MOST_WORDS = 200, 16
+"""In characters, and in words and marks. With these the search for names is linear in the text."""
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*(?!\w)|\w[\w\u0300-\u036f\u00ad\u2010\u2011-]*|[^\s\u200b\ufeff]")
 _PLAIN = str.maketrans({"\u00ad": None, "\u2010": "-", "\u2011": "-"})
@@ -28,12 +29,6 @@ class Token(NamedTuple):
     end: int = 0
     mention: str | None = None
     is_subject: bool = False
-
-
-class _Word(NamedTuple):
-    text: str
-    start: int
-    end: int
 
 
 def tokenize(opening: Opening) -> list[Token]:
@@ -59,15 +54,15 @@ def find_names(opening: Opening) -> list[Token]:
 
 
 def _tagged(opening: Opening) -> Iterator[Token]:
-    found = _words(opening.text)
-    texts = tuple(word.text for word in found)
+    found = list(_WORD.finditer(opening.text))
+    texts = tuple(word if word.isascii() else _plain(word) for word in map(itemgetter(0), found))
     mentions, subjects = _mention_forms(opening.mentions), set(_subject_forms(opening))
     lengths: dict[str, set[int]] = {}
     for form in (*mentions, *subjects):
-        lengths.setdefault(form[0], set()).add(len(form))
+        lengths.setdefault(form[0], set()).add(min(len(form), MOST_WORDS))
     position, subject_seen = 0, False
     while position < len(found):
-        text, start, end = found[position]
+        text, (start, end) = texts[position], found[position].span()
         token, size = Token(_tag(text), text, start, end), 1
         for length in sorted(lengths[text], reverse=True) if text in lengths else ():
             form = texts[position : position + length]
@@ -78,7 +73,7 @@ def _tagged(opening: Opening) -> Iterator[Token]:
                 if not (position and _name_is_due(texts[position - 1])):
                     continue
             if mention or is_subject:
-                size, end = len(form), found[position + len(form) - 1].end
+                size, end = len(form), found[position + len(form) - 1].end()
                 token = Token(Tag.NAME, _plain(opening.text[start:end]), start, end, mention, is_subject)
                 subject_seen |= is_subject
                 break
@@ -111,7 +106,8 @@ def _without_asides(tokens: Iterable[Token]) -> Iterator[Token]:
 def _label(aside: list[Token]) -> list[Token]:
     head = [token for token in aside[:4] if token.word not in ("im", ".")]
     size = 2 if head and head[0].tag is Tag.NOUN else 1
-    if len(head) < size or head[size - 1].tag is not Tag.NAME or any(t.tag is not Tag.COMMA for t in head[size:][:1]):
+    is_named = len(head) >= size and head[size - 1].tag in (Tag.NAME, Tag.NOUN)
+    if not is_named or any(token.tag is not Tag.COMMA for token in head[size:][:1]):
         return []
     noun = noun_of(head[0].word) if size == 2 else names.noun_within(head[0].word)
     return head[:size] if noun and noun.kind in _LABELS else []
@@ -134,7 +130,7 @@ def _forms(name: str) -> tuple[tuple[str, ...], ...]:
         return ()
     short = names.short_form(name)
     written = (name, *names.inflected(name), short, f"{short}s", *names.adjectives(short))
-    return tuple(map(_spelled, written))
+    return tuple(map(_spelled, dict.fromkeys(written)))
 
 
 def _subject_forms(opening: Opening) -> Iterator[tuple[str, ...]]:
@@ -147,10 +143,6 @@ def _subject_forms(opening: Opening) -> Iterator[tuple[str, ...]]:
 
 def _spelled(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(name))
-
-
-def _words(text: str) -> list[_Word]:
-    return [_Word(_plain(match[0]), *match.span()) for match in _WORD.finditer(text)]
 
 
 def _plain(text: str) -> str:

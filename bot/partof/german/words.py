@@ -81,6 +81,7 @@ RELATIVE_PRONOUNS = {"der": "m", "die": "f", "das": "n", "welcher": "m", "welche
 PRONOUNS = {"er": "m", "sie": "f", "es": "n"}
 WITHIN = words("in innerhalb auf inmitten")
 ELSEWHERE = words("gegenüber jenseits außerhalb gegen")
+BEFORE_NAME = words("von zu in bei nahe gegenüber")
 OF_TIME = words("bis seit ab von in an um zwischen nach vor zu")
 PARTITIVES = words("einer eine eines eins der die das")
 ANAPHORS = words("Ort Dorf Weiler Siedlung Ortschaft Ortsteil Stadtteil Gemeinde Ortsgemeinde Stadt Markt")

@@ -1,0 +1,88 @@
+"""Items as administrative units: what kind each is, and what it lies in."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+
+from bot.domain.places import Item, Place
+from bot.partof.german import LANGUAGE
+from bot.settings.part_of import PartOfSettings
+from bot.sources.base import Source
+
+HIGHEST = 12
+"""Steps upwards. Germany needs seven, from a hamlet to the country."""
+
+
+class Rank(StrEnum):
+    ABANDONED = "abandoned place"
+    INDEPENDENT_CITY = "independent city"
+    MUNICIPALITY = "municipality"
+    COUNTY = "county"
+    SUBURB = "suburb"
+    OTHER = ""
+
+
+MUNICIPAL = (Rank.MUNICIPALITY, Rank.INDEPENDENT_CITY)
+
+
+def parents(item: Item) -> list[str]:
+    return list(dict.fromkeys(each.target for each in item.located_in if each.current and each.target))
+
+
+def fetch_upwards(source: Source, ids: Iterable[str]) -> dict[str, Item]:
+    """These items and everything that they lie in, as far as it can be read."""
+    units: dict[str, Item] = {}
+    asked: set[str] = set()
+    for _ in range(HIGHEST):
+        if not (wanted := sorted(set(ids) - asked)):
+            break
+        asked.update(wanted)
+        found = {id_: item for id_, item in source.items(wanted).items() if isinstance(item, Item)}
+        units |= found
+        ids = [parent for item in found.values() for parent in parents(item)]
+    return units
+
+
+class Units:
+    """A piece of the hierarchy."""
+
+    def __init__(self, items: Mapping[str, Item], settings: PartOfSettings) -> None:
+        self.items = items
+        # An item that has several classes takes the first rank that fits.
+        self._classes = {
+            Rank.ABANDONED: settings.abandoned_classes,
+            Rank.INDEPENDENT_CITY: settings.independent_city_classes,
+            Rank.MUNICIPALITY: settings.municipality_classes,
+            Rank.COUNTY: settings.county_classes,
+            Rank.SUBURB: settings.suburb_classes,
+        }
+
+    def rank(self, id_: str) -> Rank:
+        """A unit that was dissolved has no rank, unless it lives on as a suburb."""
+        if not (item := self.items.get(id_)):
+            return Rank.OTHER
+        classes = {each.target for each in item.classes if each.current}
+        ranks = (rank for rank, members in self._classes.items() if not classes.isdisjoint(members))
+        lasting = (rank for rank in ranks if not item.dissolved or rank in (Rank.ABANDONED, Rank.SUBURB))
+        return next(lasting, Rank.OTHER)
+
+    def above(self, id_: str) -> set[str]:
+        """Everything that its current statements lead to. In a cycle that includes itself."""
+        reached: set[str] = set()
+        waiting = [id_]
+        while waiting:
+            if item := self.items.get(waiting.pop()):
+                new = set(parents(item)) - reached
+                reached |= new
+                waiting += new
+        return reached
+
+    def chain(self, id_: str) -> tuple[Place, ...]:
+        """The unit and the way up from it, through the lowest parent at each step."""
+        path = [id_]
+        while (item := self.items.get(path[-1])) and (left := [each for each in parents(item) if each not in path]):
+            path.append(max(left, key=lambda parent: len(self.above(parent))))
+        return tuple(map(self.place, path))
+
+    def place(self, id_: str) -> Place:
+        item = self.items.get(id_) or Item(id_)
+        return Place(id_, item.label(LANGUAGE), item.point, geonames=item.geonames, kind=self.rank(id_).value)

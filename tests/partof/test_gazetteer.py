@@ -1,0 +1,32 @@
+import csv
+
+from bot.domain.places import Place
+from bot.domain.proposals import Proposal, Reason, State, TaskName
+from bot.partof.gazetteer import rows
+from bot.store.database import open_database, writing
+from bot.store.records import RECORDS, fetch, move
+from bot.store.tables import proposals
+from tests.partof.test_task import DEMO
+
+
+def test_the_gazetteer_has_the_hierarchy_and_no_rejected_parent(borderbot, settings):
+    borderbot("run", "--task", "part-of", "--snapshot", DEMO)
+    with writing(open_database(settings)) as connection:
+        (record,) = fetch(connection, RECORDS.where(proposals.c.subject == "Q2259617"))
+        move(connection, record, State.REJECTED, "Example")
+    table = csv.DictReader(borderbot("part-of", "gazetteer").stdout.splitlines(), delimiter="\t")
+    found = {row["name"]: (row["kind"], row["parent_name"], row["parent_geonames_id"], row["status"]) for row in table}
+    assert found["Sohlbach"] == ("suburb", "Netphen", "", "proposed")
+    assert found["Deuz"] == ("suburb", "Netphen", "", "stated")
+    assert found["Netphen"] == ("municipality", "Kreis Siegen-Wittgenstein", "", "stated")
+    assert found["Nordrhein-Westfalen"] == ("", "Deutschland", "2921044", "stated")
+    assert found["Schötmar"] == found["Dremmen"] == ("suburb", "", "", "")
+
+
+def test_before_any_run_it_says_what_to_do(borderbot):
+    assert "run --task part-of" in borderbot("part-of", "gazetteer", status=2).stderr
+
+
+def test_a_label_stays_one_cell_of_text():
+    proposal = Proposal(TaskName.PART_OF, Place("Q1", "=1+1\tA\nB"), skipped=Reason("none"))
+    assert list(rows([(proposal, None)]))[1] == "Q1\t'=1+1 A B\t\t\t\t\t\t\n"
