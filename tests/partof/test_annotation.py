@@ -39,6 +39,7 @@ def dump(pages):
         (suburb("[[Heinsberg]] <!-- seit 1972 -->", "Aubach ist ein Ortsteil Heinsbergs."), "Heinsbergs"),
         (suburb("Kirchheim unter Teck", "Aubach ist ein Stadtteil von Kirchheim."), "Kirchheim"),
         (suburb("Halle (Saale)", "Aubach ist ein Stadtteil von [[Halle (Saale)|Halle]]."), "Halle"),
+        (suburb("Rode (Kreis Plön)", "Aubach ist ein Ortsteil von [[Rode (Kreis Plön)|Rode]]."), "Rode"),
         (suburb("München", "Aubach ist ein Münchner Stadtteil."), "Münchner"),
         (suburb("Frankfurt am Main", "Aubach ist ein Stadtteil von Frankfurt am Main in Hessen."), "Frankfurt am Main"),
         (suburb("Groß Erlau", "Aubach ist ein Ortsteil der Gemeinde Groß Erlau im Kreis Plön."), "Groß Erlau"),

@@ -60,7 +60,9 @@ def base_forms(written: str) -> list[str]:
 
 def is_region(name: str) -> bool:
     """Whether it is a country, a state or a well-known landscape."""
-    return any(base in _REGIONS or _REGION_PREFIX.sub("", base) in _REGIONS for base in base_forms(name.lower()))
+    bases = base_forms(name.lower())
+    is_piece = any(_REGION_PREFIX.sub("", base) in _REGIONS for base in bases)
+    return any(base in _REGIONS for base in bases) or (is_piece and name not in _municipalities())  # not "Südharz"
 
 
 def is_municipality(name: str) -> bool:
@@ -95,7 +97,7 @@ def is_special_county(name: str) -> bool:
 @lru_cache(maxsize=20_000)
 def noun_within(name: str) -> Noun | None:
     """What a name says of itself: "Landkreis Roth", "Enzkreis", "Amt Eiderstedt"."""
-    parts = name.split()
+    parts = name.partition(" (")[0].split()  # "Hof (Landkreis Roth)" is no county
     if is_special_county(name):
         return noun_of("Kreis")
     if len(parts) > 1 and parts[1].istitle() and (noun := noun_of(parts[0])) and noun.kind in UNITS:
