@@ -1,0 +1,20 @@
+import pytest
+
+from bot.domain.vocabulary import Vocabulary
+from tests.servers.wikibase import BOT, PASSWORD
+from tests.sources.world import entity
+
+
+@pytest.fixture
+def editable(live, monkeypatch):
+    """The servers, with the properties and items that an edit names, and the bot's login."""
+    ids = Vocabulary()
+    datatypes = {ids.import_url: "url", ids.retrieved: "time", ids.coordinates: "globe-coordinate"}
+    for prop in [ids.shares_border, ids.direction, ids.imported_from, *datatypes]:
+        live.wikidata.add_property(prop, datatypes.get(prop, "wikibase-item"))
+    for item in [*ids.points.values(), *ids.wikipedias.values()]:
+        live.wikidata.add_entity(entity(item))
+    monkeypatch.setenv("BORDERBOT_USERNAME", BOT)
+    monkeypatch.setenv("BORDERBOT_PASSWORD", PASSWORD)
+    monkeypatch.setenv("BORDERBOT_EDITING__PER_MINUTE", "6000")
+    return live
