@@ -5,6 +5,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -22,6 +23,8 @@ LANGUAGE_PREFIX = re.compile(r"(?P<language>[a-z]{2,3}):(?P<title>.+)")
 ID_COLUMNS = ("item", "items", "qid", "qids", "wikidata", "wikidata id", "subject", "entity")
 COLUMNS = (*ID_COLUMNS, "url", "article", "title", "titles", "place", "name")
 """What the column of items may be headed, the surest first."""
+COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]{3,}[!?]?[\t;,])|sep=|```)")
+"""But not a row whose first cell is a spreadsheet's error, such as #N/A."""
 SEPARATORS = "\t;,"
 
 
@@ -114,16 +117,17 @@ def _read_list(path: Path) -> list[Name]:
 
 def _entries(lines: list[str]) -> Iterator[tuple[int, str]]:
     """From a table, the column that its header marks as the items; from a plain list, what each line names."""
-    rows = [(number, line) for number, line in enumerate(lines, 1) if _bare(line) and not _is_comment(line)]
-    for index, (_, line) in enumerate(rows[:10]):
-        if any(map(_is_id, _cells(line))):
-            break
+    lines = ["" if COMMENT.match(line) else line for line in lines]
+    rows = [(number, line) for number, line in enumerate(lines, 1) if _bare(line)]
+    for number, line in takewhile(lambda row: not any(map(_is_id, _cells(row[1]))), rows[:10]):
         header = [_bare(cell).lower().removeprefix("?") for cell in _cells(line)]
         if column := next((name for name in COLUMNS if name in header), None):
-            for number, row in rows[index + 1 :]:
-                cells = _cells(row, _separator(line)) if len(header) > 1 else [row]
+            separator = _separator(line) if len(header) > 1 else "\t"
+            table = csv.reader(lines[number:], delimiter=separator, skipinitialspace=True)
+            for cells in table:
                 ids = [] if column in ID_COLUMNS else [cell for cell in cells if _is_id(cell)]
-                yield from ((number, cell) for cell in (ids or cells[header.index(column) :])[:1] if _bare(cell))
+                chosen = (ids or cells[header.index(column) :])[:1]
+                yield from ((number + table.line_num, cell) for cell in chosen if _bare(cell))
             return
     yield from ((number, entry) for number, line in rows for entry in _without_header(line))
 
@@ -138,10 +142,6 @@ def _without_header(line: str) -> list[str]:
     return [next(filter(_is_id, cells), line)]
 
 
-def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("#", "sep="))
-
-
 def _is_id(cell: str) -> bool:
     return bool(QID.fullmatch(_bare(cell).rpartition("/")[2]))
 
@@ -150,8 +150,8 @@ def _separator(line: str) -> str:
     return next((separator for separator in SEPARATORS if separator in line), ",")
 
 
-def _cells(line: str, separator: str = "") -> list[str]:
-    return next(csv.reader(line.splitlines()[:1], delimiter=separator or _separator(line), skipinitialspace=True), [])
+def _cells(line: str) -> list[str]:
+    return next(csv.reader(line.splitlines()[:1], delimiter=_separator(line), skipinitialspace=True), [])
 
 
 def _bare(text: str) -> str:

@@ -61,6 +61,7 @@ def test_what_names_no_item(typed):
         "sep=;\nMy list;;\n;;\nName;Near;QID\nFrance;Q1;Q142\n;;\nBelgium, Kingdom;Q2;Q31\n",
         "name,code\nFrance,Q142\nBelgium,Q31",
         '"QID"\n"Q142"\n"Q31"',
+        'n, item, note\n#N/A, Q142, "two\nlines"\n2, Q31,',
         "France\tQ142\nBelgium\tQ31",
     ],
 )
