@@ -52,7 +52,7 @@ def export(
         ),
     ] = None,
     trust_snapshot: Annotated[
-        bool, typer.Option("--trust-snapshot", help="QuickStatements: include those of a snapshot that names no wiki.")
+        bool, typer.Option("--trust-snapshot", help="QuickStatements: include what was read from a snapshot.")
     ] = False,
     force: Force = False,
     config: Config = None,

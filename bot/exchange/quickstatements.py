@@ -4,14 +4,14 @@ QuickStatements finds a statement by its value, takes the last one that matches,
 checks nothing, so whatever it could get wrong is left out here.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from bot.domain.compass import in_words
-from bot.domain.proposals import Proposal, TaskName
+from bot.domain.proposals import TaskName
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
-from bot.store.queue import Filter, Queue, Status
+from bot.store.queue import Filter, LastReading, Queue, Status
 from bot.store.records import Record
 from bot.store.tables import now
 
@@ -27,35 +27,35 @@ def commands(
         readings = queue.last_readings(records)
         for record in records:
             card = card_of(record, settings)
-            when, found = readings.get(record.id, (None, []))
-            if obstacle := _unfit(card, trust_snapshot) or _outdated(card, when, found):
+            reading = readings.get(record.id)
+            if obstacle := _unfit(card) or _outdated(card, reading, trust_snapshot):
                 leave_out(card, obstacle)
-            elif when:
-                yield "\t".join(_fields(record, card, when, settings)) + "\n"
+            elif reading:
+                yield "\t".join(_fields(record, card, reading.at, settings)) + "\n"
 
 
-def _unfit(card: Card, trust_snapshot: bool) -> str:
+def _unfit(card: Card) -> str:
     if card.status not in WRITABLE:
         return f"its status is “{status_in_words(card.status)}”"
-    if card.foreign and card.wiki:
-        return card.foreign
-    if card.foreign and not trust_snapshot:
-        return f"{card.foreign}; if it is a fresh copy of the wiki that you will edit, add --trust-snapshot"
     if card.unknown_points:
         return f"no item is known for {in_words(card.unknown_points)}"
-    return ""
+    return card.foreign if card.wiki else ""
 
 
-def _outdated(card: Card, when: datetime | None, found: Iterable[Proposal]) -> str:
+def _outdated(card: Card, reading: LastReading | None, trust_snapshot: bool) -> str:
     """What the last reading of the item, which may be later than the approval, has against the command."""
-    same = [each for each in found if each.target and each.target.id == card.target.id]
+    if reading is None or now() - reading.at > FRESH_FOR:
+        return f"the item was not read in the last {FRESH_FOR.days} days; run again first"
+    same = [each for each in reading.proposals if each.target and each.target.id == card.target.id]
     if len(same) > 1:
         return f"the item has {len(same)} statements with that value, and QuickStatements could pick the wrong one"
-    if when is None or now() - when > FRESH_FOR:
-        return f"the item was not read in the last {FRESH_FOR.days} days; run again first"
     if not same or same[0].statement != card.statement:
         return "the item has changed since it was proposed"
-    return f"the last run skipped it ({same[0].skipped})" if same[0].skipped else ""
+    if same[0].skipped:
+        return f"the last run skipped it ({same[0].skipped})"
+    if (reading.from_snapshot or not card.wiki) and not trust_snapshot:
+        return "it was read from a snapshot; if that is a fresh copy of the wiki to be edited, add --trust-snapshot"
+    return ""
 
 
 def _fields(record: Record, card: Card, read: datetime, settings: Settings) -> Iterator[str]:

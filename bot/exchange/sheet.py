@@ -45,7 +45,7 @@ def write(cards: Iterable[Card]) -> Iterator[str]:
     yield "\ufeff" + line(COLUMNS)  # without the mark, Excel takes UTF-8 for a Windows code page
     for card in cards:
         key = f"p{card.seen.replace('.', '-')}-{digest(card)}"
-        evidence = " ".join(f"{each.evidence.stance}: {each.summary}" for each in card.checks)
+        evidence = " ".join(f"{each.evidence.stance}: {each.summary}" for each in card.findings)
         yield line(
             (
                 *(key, card.claim, "", ", ".join(card.directions), "", card.sentence),

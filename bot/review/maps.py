@@ -77,7 +77,7 @@ def draw(subject: Place, target: Place | None) -> Map | None:
 
 
 def _anchor(place: Place) -> Point | None:
-    """The centroid of the largest ring, which is what the bearing is taken between; else the coordinates."""
+    """The centroid of the largest ring, which is where the bearing is taken from; else the coordinates."""
     if ring := _largest(place):
         area, x, y = _moments(ring)
         return x / area, y / area

@@ -91,7 +91,7 @@ class TerminalReview:
         self._say(card.claim, "bold")
         self._say(f"{card.task} · confidence {percent(card.confidence)} · {waiting:,} waiting", "dim")
         for finding in card.sources + card.checks:
-            if finding in card.checks:
+            if finding in card.checks or (finding.quote and finding.quote.side == "neighbour"):
                 self._say(f"  {finding.evidence.stance}: {finding.summary}", STYLES.get(finding.evidence.stance, ""))
             if finding.quote:
                 pieces = ((self._printable(text), STYLES.get(kind or "", "")) for text, kind in finding.fragments)

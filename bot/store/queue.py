@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
@@ -95,6 +95,14 @@ class Filter:
             yield (sightings.c.run_id == self.run) & (sightings.c.proposal_id == column.id)
 
 
+class LastReading(NamedTuple):
+    at: datetime
+    from_snapshot: bool
+    """If so, what was read may be of any age."""
+    proposals: list[Proposal]
+    """All that was found for the subject, skips included."""
+
+
 class Queue:
     """Reads through one connection, under one gate."""
 
@@ -137,12 +145,14 @@ class Queue:
             kinds.append(kind)
         return [LOW_CONFIDENCE, *kinds[1:]]
 
-    def last_readings(self, records: Collection[Record]) -> dict[int, tuple[datetime, list[Proposal]]]:
-        """For each record, when its subject was last read and all that was found for it then, skips included."""
-        query = sa.select(readings, runs.c.started).join(runs, runs.c.id == readings.c.run_id)
+    def last_readings(self, records: Collection[Record]) -> dict[int, LastReading]:
+        """Of each record's subject, by the record's id."""
+        query = sa.select(readings, runs.c.started, runs.c.scope).join(runs, runs.c.id == readings.c.run_id)
         rows = self.connection.execute(query.where(readings.c.subject.in_({r.proposal.subject.id for r in records})))
         found = {
-            (row.wiki, row.task, row.subject): (row.started, msgspec.json.decode(row.body, type=list[Proposal]))
+            (row.wiki, row.task, row.subject): LastReading(
+                row.started, row.scope.startswith("the snapshot"), msgspec.json.decode(row.body, type=list[Proposal])
+            )
             for row in rows
         }
         keys = {record.id: (record.wiki, record.proposal.task, record.proposal.subject.id) for record in records}

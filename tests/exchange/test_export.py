@@ -13,12 +13,16 @@ from hypothesis import strategies as st
 
 from bot.domain.compass import POINTS, Direction
 from bot.domain.proposals import Reason
+from bot.domain.statements import snak
 from bot.exchange import sheet, wikitext
 from bot.store.database import writing
 from bot.store.reviews import Desk, Seen
 from bot.store.tables import now, runs
-from tests.factories import DOUBT, proposal, store
+from tests.edits.site import claim
+from tests.factories import DOUBT, WIKI, proposal, store
 from tests.review.samples import MARKUP, hostile, parse, suburb, text_of, waiting
+
+EARTH = "http://www.wikidata.org/entity/Q2"
 
 
 def decide(engine, verb, record, *arguments):
@@ -162,3 +166,34 @@ def test_an_export_does_not_replace_a_file_unasked(engine, borderbot):
     borderbot("export", "-o", "mine.csv", "--force")
     assert [path.name for path in Path().iterdir()] == ["mine.csv"]
     assert "claim" in Path("mine.csv").read_text()
+
+
+def test_pitfall_3_after_a_real_run(borderbot, quickstatements, tmp_path):
+    """Arden has a former and a current border with Brill, and one border with Corve."""
+
+    def place(item, label, latitude, *borders):
+        position = {
+            "mainsnak": snak("P625", "globecoordinate", {"latitude": latitude, "longitude": 10, "globe": EARTH})
+        }
+        statements = [claim("P47", target, id=f"{item}${n}", rank=rank) for n, (target, rank) in enumerate(borders)]
+        return {
+            "id": item,
+            "labels": {"en": {"language": "en", "value": label}},
+            "sitelinks": {"enwiki": {"site": "enwiki", "title": label}},
+            "claims": {"P47": statements, "P625": [position | {"id": f"{item}$at", "rank": "normal"}]},
+        }
+
+    arden = place("Q1", "Arden", 50, ("Q2", "normal"), ("Q2", "deprecated"), ("Q3", "normal"))
+    text = "Arden is a country. It is bordered by Brill to the north and Corve to the south."
+    files = {
+        "snapshot.json": [{"wiki": WIKI}],
+        "entities.jsonl": [arden, place("Q2", "Brill", 51), place("Q3", "Corve", 49)],
+        "pages.jsonl": [{"site": "enwiki", "title": "Arden", "wikibase_item": "Q1", "revid": 1, "text": text}],
+    }
+    for name, lines in files.items():
+        (tmp_path / name).write_text("\n".join(map(json.dumps, lines)))
+    borderbot("run", "--snapshot", tmp_path)
+    assert quickstatements()[0] == []
+    commands, said = quickstatements("--trust-snapshot")
+    assert [fields[:5] for fields in commands] == [["Q1", "P47", "Q3", "P654", "Q667"]]
+    assert "left out Q1 Q2 (Brill lies north of Arden): the item has 2 statements" in said
