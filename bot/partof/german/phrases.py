@@ -140,7 +140,9 @@ def _nouns(phrase: Phrase, tokens: list[Token], position: int) -> int:
     """Reads the head and the name into the phrase. Returns the position after them."""
     while (token := _at(tokens, position)).tag in (Tag.NOUN, Tag.NAME):
         following = _at(tokens, position + 1)
-        if token.tag is Tag.NAME:
+        if token.tag is Tag.NAME and phrase.article and not phrase.head and _is_title(token, following):
+            phrase.head = token.word
+        elif token.tag is Tag.NAME:
             if phrase.head or token.is_subject or not _is_adjective(token, following):
                 _name(phrase, token)
                 return position + 1
@@ -164,6 +166,12 @@ def _nouns(phrase: Phrase, tokens: list[Token], position: int) -> int:
             break  # otherwise "im Stadtbezirk 3 der Stadt"
         position += 1
     return position
+
+
+def _is_title(name: Token, following: Token) -> bool:
+    """A linked common noun passes for a name: "im [[Regierungsbezirk]] [[Köln]]"."""
+    is_pair = following.tag is Tag.NAME and not (name.is_subject or following.is_subject)
+    return is_pair and not names.noun_within(name.word) and not names.noun_within(following.word)
 
 
 def _is_adjective(name: Token, following: Token) -> bool:

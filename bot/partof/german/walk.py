@@ -144,6 +144,7 @@ class Walk:
         if opener or not (preposition or phrase.article):
             # A label or a list: ", Landkreis Roth", "und der Stadt Hof". It shares the role of what it follows.
             is_about_us = self.role in (Role.AROUND, Role.SELF) or bool(last.name and names.is_region(last.name.word))
+            is_about_us &= phrase.kind is not None or last.kind not in (Kind.COUNTY, Kind.ASSOCIATION)
             return Role.AROUND if is_about_us and phrase.kind in (*UNITS, None) else Role.APART
         return Role.AROUND if self._takes_genitive(phrase) else Role.APART
 
