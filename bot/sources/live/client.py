@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from importlib.metadata import version
+from importlib.metadata import distributions
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -31,7 +31,9 @@ def user_agent(wikis: Wikis) -> str:
             "in config.yaml, to your email address or the URL of your user page"
         )
     contact = quote(wikis.contact, safe="@:/?=&%#+;, <>")  # a header holds only ASCII
-    return f"borderbot/{version('borderbot')} ({contact})"
+    # On Toolforge the package runs from its checkout, without being installed.
+    version = next((installed.version for installed in distributions(name="borderbot")), "source")
+    return f"borderbot/{version} ({contact})"
 
 
 class Client:
