@@ -168,7 +168,7 @@ def test_an_export_does_not_replace_a_file_unasked(engine, borderbot):
     assert "claim" in Path("mine.csv").read_text()
 
 
-def test_pitfall_3_after_a_real_run(borderbot, quickstatements, tmp_path):
+def test_pitfall_3_after_a_real_run(settings, borderbot, quickstatements, tmp_path):
     """Arden has a former and a current border with Brill, and one border with Corve."""
 
     def place(item, label, latitude, *borders):
