@@ -6,12 +6,11 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from bot.settings import Settings
+from bot.settings import Model, Settings
 from bot.store.database import connect
+from bot.text.nli import Entailment
 
-pytest_plugins = (
-    ["tests.servers.fixtures"] if Path(__file__).with_name("servers").joinpath("fixtures.py").exists() else []
-)
+pytest_plugins = ["tests.servers.fixtures"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
@@ -36,6 +35,12 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def settings(home):
     return Settings()
+
+
+@pytest.fixture(scope="session")
+def entailment():
+    """The real model, loaded once. BORDERBOT_TEST_MODEL names another."""
+    return Entailment(Model(name=os.environ.get("BORDERBOT_TEST_MODEL") or Model().name))
 
 
 @pytest.fixture

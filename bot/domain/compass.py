@@ -46,7 +46,7 @@ def angle_between(a: float, b: float) -> float:
     return abs((a - b + 180) % 360 - 180)
 
 
-def in_words(directions: Iterable[Direction]) -> str:
+def in_words(directions: Iterable[str]) -> str:
     """For example "north, northeast and east"."""
     *first, last = [*directions] or ["no direction"]
     return f"{', '.join(first)} and {last}" if first else str(last)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.domain.compass import Direction, in_words
 from bot.domain.evidence import Evidence, Quote, Stance
-from bot.domain.places import Place
+from bot.domain.places import Absence, Place, Unavailable
 
 
 class TaskName(StrEnum):
@@ -20,6 +20,11 @@ class Reason(NamedTuple):
 
     kind: str
     detail: str = ""
+
+    @classmethod
+    def of(cls, what: str, absence: Unavailable) -> "Reason":
+        outcome = "refused" if absence.why is Absence.REFUSED else "merged or deleted"
+        return cls(f"{what} was {outcome}", absence.detail)
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.detail}" if self.detail else self.kind

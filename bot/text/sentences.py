@@ -92,14 +92,18 @@ def _split(paragraph: str, language: str) -> Iterator[str]:
     start = 0
     for piece in sentencex.get_sentence_boundaries(language, masked):
         end = piece["end_index"]
-        tail = masked[max(start, end - 8) : end]
-        if end < len(text) and (
-            _UNFINISHED.search(tail) or (language in _ORDINALS_END_IN_A_DOT and _ORDINAL.search(tail))
-        ):
+        if end < len(text) and end - start < MAX_SENTENCE and _is_unfinished(masked[start:end], language):
             continue
         if sentence := text[start:end].strip():
             yield sentence
         start = end
+
+
+def _is_unfinished(piece: str, language: str) -> bool:
+    """Whether the splitter stopped at a dot that ends no sentence: in "Ste. Anne", "19. Jahrhundert" or a bracket."""
+    ordinal = language in _ORDINALS_END_IN_A_DOT and _ORDINAL.search(piece[-8:])
+    bracketed = piece.rfind("(", -200) > piece.rfind(")")
+    return bool(_UNFINISHED.search(piece[-8:]) or ordinal or bracketed or not piece.endswith(" "))
 
 
 def _unmark(marked: str) -> tuple[str, tuple[Link, ...]]:

@@ -1,0 +1,1 @@
+"""The borders task: in which direction does each neighbour lie?"""

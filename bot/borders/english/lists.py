@@ -1,0 +1,84 @@
+"""The members of a list of places."""
+
+from collections.abc import Sequence
+
+from bot.borders.english import lexicon as lex
+from bot.borders.english.phrases import Kind, Phrase, Row, say
+
+Member = list[Phrase]
+"""The names in one member: "the province of Sindh in Pakistan" has two, and "the sea" just its article."""
+
+_NOT_MEMBERS = lex.ASIDES | lex.FORMER | lex.FORMERLY | lex.NEGATIONS
+
+
+def members(phrases: Sequence[Phrase], *, containers: bool = True) -> list[Member]:
+    """The members in order. Without `containers`, the unit after "in" is not counted as part of one."""
+    found: list[Member] = [[]]
+    aside, depth, opens = False, 0, False
+    for phrase in phrases:
+        depth += phrase.says("(") - phrase.says(")")
+        if not depth and phrase.says(";", *lex.SEPARATORS):
+            found += [[]] if found[-1] else []
+            aside, opens = False, phrase.says(",") and len(found) > 1
+            continue
+        if phrase.kind in (Kind.NAME, Kind.SELF) and not aside:
+            found[-1].append(phrase)
+        elif phrase.says(")"):
+            aside = aside and not found[-1]
+        elif phrase.kind is Kind.WORD:
+            # "Dray, a colony of France, ..." has one member.
+            aside |= phrase.word in _NOT_MEMBERS or (opens and phrase.says("a", "an"))
+            aside |= phrase.says("in") and not containers
+            found[-1] += [phrase] if phrase.says("the", "a", "an") and not (aside or depth or found[-1]) else []
+        opens = False
+    return [member for member in found if member]
+
+
+def split_points(phrases: Sequence[Phrase]) -> list[int]:
+    """Where a new list begins after a whole one: at the comma in "A and B, and C"."""
+    points, depth, joined, named = [], 0, False, False
+    for at, phrase in enumerate(phrases):
+        depth += phrase.says("(") - phrase.says(")")
+        if depth:
+            continue
+        named |= phrase.kind is Kind.NAME
+        if phrase.says("and") and named:
+            joined = True
+        elif phrase.says(",") and joined and _goes_on(phrases[at + 1 :]):
+            points.append(at)
+            joined = named = False
+    return points
+
+
+def _goes_on(rest: Sequence[Phrase]) -> bool:
+    return bool(members(rest)) and not rest[0].says("both", "all", "in", "a", "an")
+
+
+def last_split(phrases: Sequence[Phrase]) -> tuple[int, bool]:
+    """Where two lists that run together part, and whether that is sure."""
+    cuts = split_points(phrases) or [
+        at
+        for at, phrase in enumerate(phrases)
+        if phrase.says(",", "and") and members(phrases[:at]) and members(phrases[at:])
+    ]
+    commas = [at for at in cuts if phrases[at].says(",")]
+    return (commas or cuts or [len(phrases)])[-1], len(members(phrases)) <= 2 or len(commas) == 1
+
+
+def opens_a_list(row: Row, side: int) -> bool:
+    """Whether a side goes with what follows it: "to the east by", "to the east lies", "to the east, Dray"."""
+    after = row.at(side + 1)
+    if after.says("by", "with", ":", "the") or after.kind in (Kind.VERB, Kind.NAME, Kind.SELF):
+        return True
+    stop = next((at for at in range(side + 1, len(row)) if row[at].points), len(row))
+    stranded = stop == len(row) or row.word(stop - 1) in lex.SEPARATORS | {";"}
+    return after.says(",") and row.word(side + 2) != "and" and stranded and bool(members(row[side + 1 : stop]))
+
+
+def tail(row: Row, first: int) -> list[Phrase]:
+    """The words between a side and the next item, which may limit it: "only on paper", "respectively"."""
+    if any(phrase.says("respectively") for phrase in row[first : first + 2]):
+        return [say("respectively")]
+    ends = lex.SEPARATORS | lex.SUBORDINATORS | lex.RELATIVES | {";", ".", "(", ")", "with", "as", "by", ""}
+    stop = next(at for at in range(first, len(row) + 1) if row.word(at) in ends)
+    return row[first:stop] if row.at(stop).kind is Kind.WORD or row.word(first) in ("until", "till") else []
