@@ -1,5 +1,6 @@
 """The commands. They stay thin, and import what they need only when they run, so that `--help` is instant."""
 
+import logging
 import sys
 from typing import Annotated
 
@@ -38,12 +39,22 @@ def borderbot(
 
 
 def main() -> None:
+    _log_to_standard_error()
     try:
         app(prog_name="borderbot")
     except Exception as error:
         failure = _as_failure(error)
         print(f"borderbot: {failure}", file=sys.stderr)
         sys.exit(failure.exit_status)
+
+
+def _log_to_standard_error() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(message)s" if sys.stderr.isatty() else "%(asctime)s %(message)s"))
+    logger = logging.getLogger("bot")
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
 
 
 def _as_failure(error: Exception) -> Failure:

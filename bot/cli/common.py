@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.domain.errors import UsageError
 from bot.domain.stopping import Stop
 
 if TYPE_CHECKING:
     from bot.settings import Settings
+    from bot.sources.base import Source
+    from bot.sources.scope import Scope
 
 Config = Annotated[
     Path | None,
@@ -25,6 +28,10 @@ OfClass = Annotated[str | None, typer.Option("--class", metavar="ITEM", help="Pl
 Everything = Annotated[bool, typer.Option("--all", help="Every place on the wiki.")]
 Dump = Annotated[Path | None, typer.Option("--dump", metavar="FILE", help="Find the places in a Wikidata JSON dump.")]
 Limit = Annotated[int | None, typer.Option("--limit", metavar="N", min=1, help="At most this many places.")]
+SnapshotFolder = Annotated[
+    Path | None, typer.Option("--snapshot", metavar="DIR", help="Read a snapshot folder instead of the wikis.")
+]
+Log = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="The log. Default: a new file in the home.")]
 MaxTime = Annotated[
     float | None, typer.Option("--max-time", metavar="SECONDS", min=0, help="Stop cleanly after this long.")
 ]
@@ -36,6 +43,18 @@ def settings_from(config: Path | None) -> "Settings":
     from bot.settings import load_settings
 
     return load_settings(config)
+
+
+def open_source(settings: "Settings", scope: "Scope", snapshot: Path | None, stop: Stop) -> "Source":
+    if not snapshot:
+        from bot.sources.live import open_live
+
+        return open_live(settings, scope, stop)
+    if scope != type(scope)():
+        raise UsageError("--snapshot reads all of a snapshot: it goes with no item, --within, --class, --all or --dump")
+    from bot.sources.snapshot import Snapshot
+
+    return Snapshot(snapshot, settings)
 
 
 def stop_on_signals(max_seconds: float | None = None) -> Stop:

@@ -51,6 +51,7 @@ class Settings(BaseSettings):
 
     home: Path = platformdirs.user_data_path("borderbot")
     database: SecretStr | None = None
+    language: Literal["en"] = "en"
     gate: Gate = Gate()
     model: Model = Model()
     wikis: Wikis = Wikis()

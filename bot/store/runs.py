@@ -1,5 +1,6 @@
 """What a run leaves in the store."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
@@ -109,12 +110,10 @@ class Run:
         return results, counts
 
     def _refresh(self, connection: sa.Connection, record: Record, proposal: Proposal, verdict: Verdict) -> Verdict:
-        if record.state is State.APPROVED:
-            return Verdict(Decision.SKIP, Reason("already approved", f"by {record.reviewer}; `apply` writes it"))
         changed = record.proposal != proposal
         reopens = record.state in (State.WITHDRAWN, State.DONE) or (record.state is State.STALE and changed)
         if record.reviewer or not (record.state is State.OPEN or reopens):
-            return Verdict(Decision.SKIP, Reason(f"settled earlier ({record.state})"))
+            return _settled(record)
         if reopens or changed or (record.decision, record.reason) != (verdict.decision, verdict.reason.kind):
             note = f"{proposal.claim()}; {verdict.decision}: {verdict.reason}"
             if move(connection, record, State.OPEN, f"run {self.id}", note, **_columns(proposal, verdict)):
@@ -141,7 +140,12 @@ class Run:
         connection.execute(readings.delete().filter_by(**self._own).where(readings.c.subject.in_(found)))
         shared = {**self._own, "run_id": self.id}
         rows = [
-            shared | {"subject": subject, "fingerprint": reading.fingerprint, "body": _json(reading.proposals)}
+            shared
+            | {
+                "subject": subject,
+                "label": reading.proposals[0].subject.label.casefold()[:255] if reading.proposals else "",
+            }
+            | {"fingerprint": reading.fingerprint, "body": _json(reading.proposals)}
             for subject, reading in found.items()
             if reading.fingerprint
         ]
@@ -157,6 +161,28 @@ def written_statements(engine: sa.Engine, wiki: str, subjects: Collection[str]) 
             (row.subject, row.target)
             for row in connection.execute(query.where(proposals.c.subject.in_(subjects), ours))
         }
+
+
+def last_reading(engine: sa.Engine, name: str, thresholds: Thresholds) -> list[tuple[Proposal, Verdict]]:
+    """All that the latest run found for the subject with this id or label."""
+    named = (
+        readings.c.subject == name.upper() if re.fullmatch(r"[Qq]\d+", name) else readings.c.label == name.casefold()
+    )
+    with engine.connect() as connection:
+        row = connection.execute(sa.select(readings).where(named).order_by(readings.c.run_id.desc()).limit(1)).first()
+        if not row:
+            return []
+        own = (proposals.c[key] == getattr(row, key) for key in ("subject", "task", "wiki"))
+        closed = fetch(connection, RECORDS.where(*own, proposals.c.state.not_in([State.OPEN, State.WITHDRAWN])))
+    settled = {(record.proposal.statement, _key(record.proposal)): _settled(record) for record in closed}
+    return [(p, settled.get((p.statement, _key(p))) or decide(p, thresholds)) for p in _decode(row.body)]
+
+
+def _settled(record: Record) -> Verdict:
+    return Verdict(
+        Decision.SKIP,
+        Reason(f"settled earlier ({record.state})", f"decided by {record.reviewer}" if record.reviewer else ""),
+    )
 
 
 def _key(proposal: Proposal) -> tuple[str, str]:

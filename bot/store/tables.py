@@ -87,6 +87,7 @@ readings = table(  # all that was last found for a subject, skips included, to r
     sa.Column("subject", sa.String(32), primary_key=True),
     sa.Column("task", sa.String(16), primary_key=True),
     sa.Column("wiki", sa.String(255), primary_key=True),
+    sa.Column("label", sa.String(255), nullable=False),  # case-folded
     sa.Column("fingerprint", sa.String(32), nullable=False),
     sa.Column("run_id", sa.Integer, nullable=False),
     sa.Column("body", Json, nullable=False),

@@ -73,6 +73,7 @@ def upgrade() -> None:
         sa.Column("subject", sa.String(32), primary_key=True),
         sa.Column("task", sa.String(16), primary_key=True),
         sa.Column("wiki", sa.String(255), primary_key=True),
+        sa.Column("label", sa.String(255), nullable=False),
         sa.Column("fingerprint", sa.String(32), nullable=False),
         sa.Column("run_id", sa.Integer, nullable=False),
         sa.Column("body", Json, nullable=False),

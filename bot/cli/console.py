@@ -1,0 +1,115 @@
+"""What a run shows: progress on standard error, results on standard output."""
+
+import logging
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from bot.cli.common import printable
+from bot.domain.compass import in_words
+from bot.domain.evidence import Quote
+from bot.domain.gate import Decision, Verdict
+from bot.domain.proposals import Proposal
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+COLOURS = {Decision.WRITE: "green", Decision.REVIEW: "yellow", Decision.SKIP: "dim"}
+MAX_ROWS = 60
+LOG_EVERY = 30  # seconds
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the number of places just done: a spinner on a terminal, else log lines."""
+    done, said = 0, time.monotonic()
+    status = None
+
+    def advance(places: int) -> None:
+        nonlocal done, said
+        done += places
+        if status:
+            status.update(f"Reading: {done:,} places done")
+        elif time.monotonic() - said >= LOG_EVERY:
+            logging.getLogger(__name__).info("%s places done", f"{done:,}")
+            said = time.monotonic()
+
+    if not sys.stderr.isatty():
+        yield advance
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status("Reading (the first run downloads the model)") as status:
+        yield advance
+
+
+def show_proposals(results: Sequence[tuple[Proposal, Verdict]], total: int) -> None:
+    """A table of the first proposals, grouped under the sentence that they were read from."""
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else 120)
+    groups: dict[tuple[str, str], list[tuple[Proposal, Verdict]]] = {}
+    for proposal, verdict in results:
+        sentence = proposal.quotes[0].sentence if proposal.quotes else ""
+        groups.setdefault((proposal.subject.id, sentence), []).append((proposal, verdict))
+    width = min(36, max((len(p.target.label) for p, _ in results if p.target), default=0))
+    for group in groups.values():
+        first = group[0][0]
+        heading = Text(printable(f"{first.subject.label} ({first.subject.id})"), "bold")
+        if first.quotes:
+            source = f", from “{first.quotes[0].title}”" if first.quotes[0].side == "neighbour" else ""
+            heading = Text.assemble(heading, printable(f"{source}: "), _sentence([p.quotes[0] for p, _ in group]))
+        console.print(heading)
+        for proposal, verdict in group:
+            target = printable(proposal.target.label if proposal.target else "")
+            answer = in_words(proposal.directions) if proposal.directions else "contains it"
+            why = "" if verdict.decision is Decision.WRITE else f"  {printable(str(verdict.reason))}"
+            row = f"{target:{width}}  {answer:20} {proposal.confidence:.3f}{why}"
+            console.print(Text.assemble((f"  {verdict.decision:8}", COLOURS[verdict.decision]), row), soft_wrap=True)
+    if total > len(results):
+        print(f"… and {total - len(results):,} more: see the log, or `borderbot review`.")
+    if results:
+        print()
+
+
+def _sentence(quotes: Sequence[Quote]) -> "Text":
+    from rich.text import Text
+
+    text = Text(printable(quotes[0].sentence))
+    for span in (span for quote in quotes for span in quote.spans):
+        text.stylize("cyan" if span.kind == "place" else "magenta", span.start, span.end)
+    return text
+
+
+def show_counts(counts: Counter[tuple[Decision, str]]) -> None:
+    for decision in Decision:
+        reasons = [(number, kind) for (each, kind), number in counts.most_common() if each is decision]
+        print(f"{sum(number for number, _ in reasons):>7,} {decision}")
+        for number, kind in reasons if decision is not Decision.WRITE else ():
+            print(f"{number:>15,} {kind}")
+
+
+def show_explanation(proposal: Proposal, verdict: Verdict) -> None:
+    target = f"{proposal.target.label} ({proposal.target.id})" if proposal.target else "no neighbour"
+    lines = [f"{proposal.subject.label} ({proposal.subject.id}) → {target}"]
+    for piece in proposal.evidence:
+        lines.append(f"  {piece.stance + ':':13}{piece.describe()}")
+        if isinstance(piece, Quote):
+            place = f"section “{piece.section}”" if piece.section else "lead"
+            details = [
+                ("sentence", f"{piece.sentence} ({place}, revision {piece.revision})"),
+                ("wording", piece.wording),
+            ]
+            for check in piece.checks:
+                details += [("premise", check.premise), ("hypothesis", check.hypothesis)]
+                details.append(("entailment", f"{check.entailment:.2f}"))
+            lines += [f"    {name + ':':12}{value}" for name, value in details if value]
+    lines += [f"  {'doubt:':13}{doubt}" for doubt in proposal.doubts]
+    if not proposal.skipped:
+        lines.append(f"  {'proposal:':13}{proposal.claim()}, confidence {proposal.confidence:.3f}")
+    lines.append(f"  {'decision:':13}{verdict.decision} ({verdict.reason})")
+    print(*map(printable, lines), "", sep="\n")

@@ -1,0 +1,50 @@
+"""Subjects in batches, fetched ahead of the work on them."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from bot.domain.errors import UsageError
+
+T = TypeVar("T")
+
+BATCH = 200
+"""Subjects. Each round of fetching ends on a part-filled request, so a batch is several requests long."""
+
+
+class Shard(NamedTuple):
+    """One of several even parts of a scope, numbered from 1."""
+
+    number: int = 1
+    of: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        number, _, of = text.partition("/")
+        if not (number.isdecimal() and of.isdecimal() and 1 <= int(number) <= int(of)):
+            raise UsageError(f"--shard {text}: expected K/N with K from 1 to N, such as 2/4")
+        return cls(int(number), int(of))
+
+    def holds(self, subject: str) -> bool:
+        return zlib.crc32(subject.encode()) % self.of == self.number - 1
+
+
+WHOLE = Shard()
+
+
+def in_batches(subjects: Iterable[str], shard: Shard = WHOLE, limit: int | None = None) -> Iterator[list[str]]:
+    """The limit applies to the whole scope, so that the shards together do what one job would."""
+    chosen = filter(shard.holds, islice(subjects, limit))
+    while batch := list(islice(chosen, BATCH)):
+        yield batch
+
+
+def ahead(values: Iterator[T]) -> Iterator[T]:
+    """Make each next value in another thread while the caller works on the last."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, values, None)
+        while (value := coming.result()) is not None:
+            coming = pool.submit(next, values, None)
+            yield value

@@ -1,0 +1,42 @@
+"""The run log: JSON Lines, one line for each statement that was looked at."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from bot.domain.errors import UsageError
+from bot.domain.gate import Verdict
+from bot.domain.proposals import Proposal
+
+
+def open_log(path: Path, inputs: Path | None = None) -> BinaryIO:
+    """`inputs` is a snapshot folder, whose files a log must never replace."""
+    if inputs and path.resolve() in {(inputs / name).resolve() for name in SNAPSHOT_FILES}:
+        raise UsageError(f"--log {path}: that is a file of the snapshot")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.open("wb")
+    except OSError as error:
+        raise UsageError(f"--log {path}: {error.strerror}") from None
+
+
+SNAPSHOT_FILES = ("entities.jsonl", "pages.jsonl", "links.jsonl", "gold.jsonl", "shapes.geojson", "snapshot.json")
+
+
+def log_line(proposal: Proposal, verdict: Verdict) -> bytes:
+    target = proposal.target
+    line = {
+        "task": proposal.task,
+        "subject": proposal.subject.id,
+        "neighbour": target and target.id,
+        "names": [proposal.subject.label, target and target.label],
+        "statement": proposal.statement,
+        "decision": verdict.decision,
+        "directions": proposal.directions,
+        "confidence": proposal.confidence,
+        "reason": str(verdict.reason),
+        "doubts": [str(doubt) for doubt in proposal.doubts],
+        "evidence": proposal.evidence,
+    }
+    return msgspec.json.encode(line) + b"\n"

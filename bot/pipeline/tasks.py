@@ -1,0 +1,21 @@
+"""The tasks by name."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from bot.domain.proposals import TaskName
+from bot.pipeline.task import Task
+from bot.settings import Settings
+
+
+def make_task(
+    name: TaskName, settings: Settings, written: Callable[[Collection[str]], Collection[tuple[str, str]]] = lambda _: ()
+) -> Task[Any]:
+    """No model is loaded until there is something to score. `written` tells which directions this bot wrote."""
+    if name is TaskName.PART_OF:
+        from bot.partof.task import PartOf
+
+        return PartOf(settings)
+    from bot.borders.task import Borders
+
+    return Borders(settings, written)
