@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from bot import __version__
 from bot.cli import doctor, edits, evaluate, exchange, partof, review, run, snapshot
 from bot.domain.errors import Failure
 
@@ -16,9 +17,7 @@ for module in (run, review, edits, evaluate, exchange, snapshot, partof, doctor)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"borderbot {version('borderbot')}")
+        print(f"borderbot {__version__}")
         raise typer.Exit
 
 

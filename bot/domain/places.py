@@ -94,3 +94,6 @@ class Place(Struct, frozen=True, omit_defaults=True):
     label: str
     point: Point | None = None
     outline: Outline = ()
+    geonames: str | None = None
+    kind: str = ""
+    """Its level in a hierarchy, such as "municipality"."""

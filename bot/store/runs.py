@@ -1,6 +1,8 @@
 """What a run leaves in the store."""
 
+import os
 import re
+import socket
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
@@ -59,6 +61,7 @@ class Run:
                     break
                 self._interrupted.append(earlier.id)
             row = {"scope": scope, "recipe": recipe, "log": log, "started": now(), "seen": now(), "counts": "{}"}
+            row |= {"host": socket.gethostname(), "pid": os.getpid()}
             self.id: int = connection.execute(runs.insert().values(**self._own, **row)).lastrowid
 
     @_again_if_dropped

@@ -32,6 +32,8 @@ runs = table(
     sa.Column("scope", sa.Text, nullable=False),  # in words
     sa.Column("recipe", sa.String(32), nullable=False),  # a digest of scope, settings and code, to resume by
     sa.Column("log", sa.Text, nullable=False),
+    sa.Column("host", sa.String(255), nullable=False),
+    sa.Column("pid", sa.Integer, nullable=False),
     sa.Column("started", Time, nullable=False),
     sa.Column("seen", Time, nullable=False),  # the last sign of life
     sa.Column("ending", sa.String(16)),  # finished, stopped or failed; null while it runs and after a crash

@@ -18,6 +18,8 @@ def upgrade() -> None:
         sa.Column("scope", sa.Text, nullable=False),
         sa.Column("recipe", sa.String(32), nullable=False),
         sa.Column("log", sa.Text, nullable=False),
+        sa.Column("host", sa.String(255), nullable=False),
+        sa.Column("pid", sa.Integer, nullable=False),
         sa.Column("started", Time, nullable=False),
         sa.Column("seen", Time, nullable=False),
         sa.Column("ending", sa.String(16)),
