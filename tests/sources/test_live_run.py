@@ -95,6 +95,20 @@ def test_a_dry_run_from_query_to_log_and_again_from_its_snapshot(world, run, bor
     assert len(world.user_agents()) == requests
 
 
+def test_the_part_of_task_live_and_from_its_snapshot(live, run, borderbot, tmp_path):
+    live.add(
+        entity("Q1", "Landkreis Aue", "dewiki", P31="Q106658", P17="Q183"),
+        entity("Q2", "Bruch", "dewiki", P31="Q262166", P17="Q183", P131="Q1"),
+        entity("Q3", "Corde", "dewiki", P31="Q253019", P17="Q183", P131="Q1"),
+    )
+    live.wikipedia.put("Bruch", "Bruch ist eine Gemeinde.", "Q2")
+    live.wikipedia.put("Corde", "'''Corde''' ist ein Ortsteil der Gemeinde [[Bruch]].", "Q3")
+    log = run("--task", "part-of")
+    assert [(line["subject"], line["neighbour"], line["decision"]) for line in log] == [("Q3", "Q2", "review")]
+    borderbot("snapshot", "saved", "--task", "part-of")
+    assert run("--task", "part-of", "--snapshot", "saved", env={"BORDERBOT_HOME": str(tmp_path / "other")}) == log
+
+
 def test_pitfall_10_a_redirecting_sitelink_gives_no_direction(world, run):
     assert list(map(outcome, run("Q11"))) == [("Q11", "Q2", "skip", "the article belongs to another item")]
 

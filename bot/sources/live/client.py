@@ -5,12 +5,12 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from importlib.metadata import distributions
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
 import tenacity
 
+from bot import __version__
 from bot.domain.errors import UsageError
 from bot.domain.stopping import Stop, Stopped
 from bot.settings.wikis import Wikis
@@ -31,9 +31,7 @@ def user_agent(wikis: Wikis) -> str:
             "in config.yaml, to your email address or the URL of your user page"
         )
     contact = quote(wikis.contact, safe="@:/?=&%#+;, <>")  # a header holds only ASCII
-    # On Toolforge the package runs from its checkout, without being installed.
-    version = next((installed.version for installed in distributions(name="borderbot")), "source")
-    return f"borderbot/{version} ({contact})"
+    return f"borderbot/{__version__} ({contact})"
 
 
 class Client:
