@@ -46,6 +46,15 @@ class Dossier(Struct):
     """Why the subject's article could not be read."""
     shape: Shape | None = None
 
+    @property
+    def neighbours(self) -> list[Item]:
+        """Today's only: a former neighbour often has the name of a current one, which is what the article means."""
+        return [*{b.neighbour.id: b.neighbour for b in self.borders if b.neighbour and b.statement.current}.values()]
+
+    @property
+    def unanswered(self) -> list[Border]:
+        return [border for border in self.borders if not border.skipped and not border.ours]
+
 
 class Gatherer:
     """Fetches in a few rounds, each for the whole batch, and only what the round before showed to be needed."""
@@ -105,38 +114,41 @@ class Gatherer:
         leads = {
             id_: lead_of(article, self._language) for id_, article in articles.items() if isinstance(article, Article)
         }
-        linked = self._linked(leads.values())
         for dossier in dossiers:
-            subject = dossier.subject
-            if isinstance(article := articles[subject.id], Reason):
+            if isinstance(article := articles[dossier.subject.id], Reason):
                 dossier.unread = article
-            else:
-                self._add_ours(dossier, article, leads[subject.id], linked)
             for border in dossier.borders:
-                if border.skipped or not (neighbour := border.neighbour) or not leads.get(neighbour.id):
-                    continue
-                claims = claims_in(leads[neighbour.id], neighbour, [subject], self._language, linked)
-                border.theirs = _account(articles[neighbour.id], [c for c in claims if not c.doubt and not c.link])
+                if not border.skipped and (neighbour := border.neighbour) and leads.get(neighbour.id):
+                    claims = claims_in(leads[neighbour.id], neighbour, [dossier.subject], self._language, {})
+                    border.theirs = _account(articles[neighbour.id], [c for c in claims if not c.doubt and not c.link])
+        self._add_ours(dossiers, articles, leads)
 
     def _add_sections(self, dossiers: Sequence[Dossier]) -> None:
-        silent = [d for d in dossiers if not d.unread and any(not b.skipped and not b.ours for b in d.borders)]
-        fetched = self._articles([dossier.subject for dossier in silent], self._source.articles)
-        articles = {id_: article for id_, article in fetched.items() if isinstance(article, Article)}
-        sections = {id_: location_sections_of(article, self._language) for id_, article in articles.items()}
-        linked = self._linked(sections.values())
-        for dossier in silent:
-            if text := sections.get(dossier.subject.id):
-                self._add_ours(dossier, articles[dossier.subject.id], text, linked)
+        silent = [dossier for dossier in dossiers if not dossier.unread and dossier.unanswered]
+        articles = self._articles([dossier.subject for dossier in silent], self._source.articles)
+        sections = {
+            id_: location_sections_of(article, self._language)
+            for id_, article in articles.items()
+            if isinstance(article, Article)
+        }
+        self._add_ours(silent, articles, sections)
 
     def _add_ours(
-        self, dossier: Dossier, article: Article, text: Sequence[Sentence], linked: Mapping[str, str]
+        self, dossiers: Sequence[Dossier], articles: Mapping[str, Article | Reason], texts: Mapping[str, list[Sentence]]
     ) -> None:
-        # A former neighbour often has the name of a current one, and the article of today means the current one.
-        neighbours = {b.neighbour.id: b.neighbour for b in dossier.borders if b.neighbour and b.statement.current}
-        claims = claims_in(text, dossier.subject, [*neighbours.values()], self._language, linked)
-        for border in dossier.borders:
-            if not border.skipped and not border.ours:
-                border.ours = _account(article, [c for c in claims if c.neighbour == border.statement.target])
+        """Links are resolved, at the cost of requests, only for texts whose names alone leave a neighbour open."""
+        language = self._language
+        readable = [(dossier, text) for dossier in dossiers if (text := texts.get(dossier.subject.id))]
+        claims = {d.subject.id: claims_in(text, d.subject, d.neighbours, language, {}) for d, text in readable}
+        links = {d.subject.id: _links_to_resolve(d, text, claims[d.subject.id], language) for d, text in readable}
+        linked = self._source.linked_items(language.site, sorted(set().union(*links.values())))
+        for dossier, text in readable:
+            subject = dossier.subject
+            if own := {title: linked[title] for title in links[subject.id] if title in linked}:
+                claims[subject.id] = claims_in(text, subject, dossier.neighbours, language, own)
+            for border in dossier.unanswered:
+                about_it = [claim for claim in claims[subject.id] if claim.neighbour == border.statement.target]
+                border.ours = _account(articles[subject.id], about_it)
 
     def _add_statements_back(self, dossiers: Sequence[Dossier]) -> None:
         backs = [
@@ -173,11 +185,15 @@ class Gatherer:
         pages = fetch(site, sorted({item.sitelinks[site] for item in items if site in item.sitelinks}))
         return {item.id: _own_article(item, pages.get(item.sitelinks.get(site, ""))) for item in items}
 
-    def _linked(self, texts: Collection[Sequence[Sentence]]) -> Mapping[str, str]:
-        telling = (sentence for text in texts for sentence in text if self._language.may_name_a_side(sentence))
-        return self._source.linked_items(
-            self._language.site, sorted({link.target for s in telling for link in s.links})
-        )
+
+def _links_to_resolve(
+    dossier: Dossier, text: Sequence[Sentence], claims: Sequence[Claim], language: Language
+) -> set[str]:
+    sure = {claim.neighbour for claim in claims if not claim.link}
+    if all(border.statement.target in sure for border in dossier.unanswered):
+        return set()
+    known = {neighbour.sitelinks.get(language.site) for neighbour in dossier.neighbours}
+    return {target for sentence in text for target in language.links_near_sides(sentence) if target not in known}
 
 
 def _regions(subject: Item) -> list[str]:

@@ -49,7 +49,7 @@ class Territory:
         """The parts, each moved by whole turns to lie closest to a longitude. This undoes the antimeridian."""
         turns = np.round((longitude - shapely.bounds(self.parts)[:, 0::2].mean(axis=1)) / 360)
         return [
-            shapely.transform(part, lambda xy, t=turn: xy + (360 * t, 0)) if turn else part
+            shapely.transform(part, lambda xy, t=turn: np.add(xy, (360 * t, 0))) if turn else part
             for part, turn in zip(self.parts, turns, strict=True)
         ]  # type: ignore[misc]
 
@@ -85,7 +85,7 @@ class Survey(NamedTuple):
     def judge(self, directions: Sequence[Direction]) -> Bearing:
         worst = max(map(self.off, directions))
         # Around an enclave every direction fits, and so would a reversed one: the map then has nothing to say.
-        telling = all(self.off(direction) < self.off(direction.opposite) - 10 for direction in directions)
+        telling = sum(self.off(direction.opposite) - self.off(direction) for direction in directions) > 20
         agrees = worst <= AGREES_WITHIN and telling
         stance = Stance.CONTRADICTS if worst > CONTRADICTS_BEYOND else Stance.AGREES if agrees else Stance.SILENT
         shown = self.overall or self.stretches

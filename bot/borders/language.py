@@ -9,7 +9,8 @@ from bot.domain.compass import Direction
 from bot.domain.evidence import Span
 from bot.domain.proposals import Reason
 from bot.text import Sentence
-from bot.text.mentions import Gazetteer, Naming
+from bot.text.mentions import Gazetteer
+from bot.text.names import Naming
 
 
 class Claim(Struct, frozen=True):
@@ -31,8 +32,8 @@ class Claim(Struct, frozen=True):
 class Language(NamedTuple):
     naming: Naming
     has_compass_word: Callable[[str], object]
-    may_name_a_side: Callable[[Sentence], bool]
-    """Whether the links of a sentence are worth resolving."""
+    links_near_sides: Callable[[Sentence], list[str]]
+    """The link targets that could be neighbours in a sentence that could give directions."""
     is_about_location: Callable[[tuple[str, ...]], bool]
     """Whether these headings mark a section worth reading when the lead is silent."""
     claims: Callable[[Sequence[Sentence], Gazetteer, str], Iterator[Claim]]

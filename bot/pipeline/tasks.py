@@ -4,12 +4,17 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from bot.domain.proposals import TaskName
+from bot.domain.stopping import Stop
 from bot.pipeline.task import Task
 from bot.settings import Settings
+from bot.text.nli import Entailment
 
 
 def make_task(
-    name: TaskName, settings: Settings, written: Callable[[Collection[str]], Collection[tuple[str, str]]] = lambda _: ()
+    name: TaskName,
+    settings: Settings,
+    written: Callable[[Collection[str]], Collection[tuple[str, str]]] = lambda _: (),
+    stop: Stop | None = None,
 ) -> Task[Any]:
     """No model is loaded until there is something to score. `written` tells which directions this bot wrote."""
     if name is TaskName.PART_OF:
@@ -18,4 +23,4 @@ def make_task(
         return PartOf(settings)
     from bot.borders.task import Borders
 
-    return Borders(settings, written)
+    return Borders(settings, written, Entailment(settings.model, stop))

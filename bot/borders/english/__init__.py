@@ -1,12 +1,12 @@
 """English: all that the borders task knows of the language."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache
 
 from bot.borders import doubts
 from bot.borders.english import lexicon as lex
 from bot.borders.english.findings import Finding
-from bot.borders.english.phrases import Kind, phrases
+from bot.borders.english.phrases import Kind, Row, phrases
 from bot.borders.english.questions import hypothesis, premise
 from bot.borders.english.reader import Reader
 from bot.borders.english.topics import About, Context, kinds_of, main_topic
@@ -16,36 +16,46 @@ from bot.text import Sentence
 from bot.text.markup import COMPASS_BOX
 from bot.text.mentions import Gazetteer
 
+_LONGEST_LIST = 50
+
 
 def _claims(sentences: Sequence[Sentence], gazetteer: Gazetteer, subject: str) -> Iterator[Claim]:
-    row_of = partial(phrases, gazetteer=gazetteer, subject=subject)
-    kinds = None
-    introduced = placed = False
+    @cache
+    def row(at: int) -> Row:
+        return phrases(sentences[at], gazetteer, subject)
+
+    def is_introduced(at: int) -> bool:
+        """Whether this is an entry in a list that follows "It borders:" or the like."""
+        for earlier in range(at - 1, max(-1, at - _LONGEST_LIST), -1):
+            if not sentences[earlier].listed and sentences[earlier].text.endswith(":"):
+                return Reader(row(earlier), Context(earlier == 0)).leaves_list_open
+            if not sentences[earlier].listed and sentences[earlier].text.endswith("."):
+                break
+        return False
+
+    placed = None
     for at, sentence in enumerate(sentences):
-        introduced &= sentence.listed or len(sentence.text) < 120
-        if not lex.COMPASS_WORD.search(sentence.text) and not sentence.text.endswith(":"):
-            placed = False
+        if not lex.COMPASS_WORD.search(sentence.text) or not gazetteer.may_name_another(sentence, subject):
             continue
-        row = row_of(sentence)
-        if not any(phrase.points for phrase in row) and not sentence.text.endswith(":"):
-            placed = False
+        if not any(phrase.points for phrase in row(at)) or not any(phrase.items for phrase in row(at)):
             continue
-        if kinds is None:
-            kinds = frozenset() if sentences[0].headings else kinds_of(row_of(sentences[0]))
-        follows = at and not placed and sentences[at - 1].headings == sentence.headings and not sentence.listed
-        elsewhere = bool(follows) and main_topic(row_of(sentences[at - 1]), Context(at == 1)).about is About.NEIGHBOUR
-        listed = (introduced or _under_adjacent_heading(sentence, gazetteer, subject)) and not any(
-            phrase.kind is Kind.VERB and phrase.finite for phrase in row
+        follows = at > 0 and placed != at - 1 and sentences[at - 1].headings == sentence.headings
+        is_entry = not any(phrase.kind is Kind.VERB and phrase.finite for phrase in row(at))
+        context = Context(
+            opening=at == 0 and not sentence.headings,
+            kinds=frozenset() if sentences[0].headings else kinds_of(row(0)),
+            elsewhere=follows and not is_entry and main_topic(row(at - 1), Context(at == 1)).about is About.NEIGHBOUR,
+            listed=is_entry and (_under_adjacent_heading(sentence, gazetteer, subject) or is_introduced(at)),
         )
-        reader = Reader(row, Context(at == 0 and not sentence.headings, kinds, elsewhere, listed))
-        introduced = reader.leaves_list_open or (introduced and listed)
-        placed = bool(reader.findings)
-        for finding in reader.findings:
+        for finding in Reader(row(at), context).findings:
+            placed = at
             yield from _claims_of(finding, sentence)
 
 
-def _may_name_a_side(sentence: Sentence) -> bool:
-    return bool(sentence.links and lex.SIDE.search(sentence.text))
+def _links_near_sides(sentence: Sentence) -> list[str]:
+    named = [link for link in sentence.links if not sentence.text[link.start : link.end].islower()]
+    places = [link.target for link in named if lex.FEATURES.isdisjoint(link.target.lower().split())]
+    return places if lex.SIDE.search(sentence.text) else []
 
 
 def _under_adjacent_heading(sentence: Sentence, gazetteer: Gazetteer, subject: str) -> bool:
@@ -82,4 +92,4 @@ def _claims_of(finding: Finding, sentence: Sentence) -> Iterator[Claim]:
             )
 
 
-ENGLISH = Language(lex.NAMING, lex.COMPASS_WORD.search, _may_name_a_side, lex.is_about_location, _claims)
+ENGLISH = Language(lex.NAMING, lex.COMPASS_WORD.search, _links_near_sides, lex.is_about_location, _claims)

@@ -3,7 +3,7 @@
 import re
 
 from bot.domain.compass import Direction
-from bot.text.mentions import Naming
+from bot.text.names import Naming
 
 
 def _set(words: str) -> frozenset[str]:
@@ -53,7 +53,7 @@ FEATURES = _with_plurals(
 WHOLE = _set(
     "landlocked autonomous unitary sovereign federal ceremonial modern modern-day present-day present current small "
     "tiny large vast mountainous coastal rural urban island contiguous conterminous metropolitan non-metropolitan "
-    "whole entire union local government administrative independent constituent civil regional lower federated"
+    "whole entire union local government administrative independent constituent civil regional lower federated continental"
 )
 """Adjectives that leave "the ... county" standing for all of the subject."""
 
@@ -61,7 +61,7 @@ WHOLE = _set(
 
 BORDER_NOUNS = _with_plurals("border boundary frontier borderline")
 NEIGHBOUR_NOUNS = _with_plurals("neighbour neighbor")
-NEIGHBOURING = _set("neighbouring neighboring bordering adjacent adjoining surrounding contiguous")
+NEIGHBOURING = _set("neighbouring neighboring bordering adjacent adjoining surrounding contiguous nearby")
 BORDER_ADJECTIVES = _set(
     "land maritime sea water international state national county provincial river land-based shared common "
     "overland terrestrial nearest closest immediate only sole long short small narrow"
@@ -81,10 +81,12 @@ SHARE_VERBS = _set("share shares sharing has have having maintains")
 LIE_VERBS = _set(
     "lie lies lying sit sits sitting stand stands located situated found positioned nestled wedged sandwiched set"
 )
-FORM_VERBS = _set("form forms forming mark marks define defines makes constitutes formed marked defined shared")
+FORM_VERBS = _set(
+    "form forms forming mark marks define defines makes constitutes formed marked defined shared delineates demarcates follows"
+)
 INCLUDE_VERBS = _set("include includes consist consists comprise comprises")
 OTHER_VERBS = _set(
-    "surrounds contains covers occupies flows runs extends stretches spans serves remains becomes separates divides connects "
+    "overlooks surrounds contains covers occupies flows runs extends stretches spans serves remains becomes separates divides connects "
     "links rises goes leads hosts ranks features encompasses trades exports belongs"
 )
 PAST_VERBS = _set("was were had did lay became used stood met ran")
@@ -115,7 +117,7 @@ DASHES = _set(": - – — ,")
 
 _ORDINARY = (
     PRONOUNS | RELATIVES | SUBORDINATORS | DETERMINERS | PREPOSITIONS | ADVERBS | FORMERLY | NEGATIONS | NEIGHBOURING
-) | (LIE_VERBS | BORDERED | NEIGHBOUR_NOUNS | _set("and there here other nearby clockwise however apart directly"))
+) | (LIE_VERBS | BORDERED | NEIGHBOUR_NOUNS | _set("and there here other elsewhere clockwise however apart directly"))
 
 # Names
 
@@ -138,7 +140,7 @@ def _is_ordinary(word: str, opens_sentence: bool) -> bool:
     if opens_sentence and not word.isupper():
         if word.lower() in KINDS and word.endswith("s"):
             return True
-        return word.lower() in _ORDINARY or (word.endswith(("ed", "ly")) and len(word) > 6)
+        return word.lower() in _ORDINARY or (word.endswith(("ed", "ly", "ing")) and len(word) > 6)
     return word in ("The", "It", "A") or word in ABBREVIATIONS
 
 
@@ -146,7 +148,7 @@ NAMING = Naming(
     language="en",
     generic=(DIVISIONS - _set("ward wards shire shires unit units"))
     | _with_plurals("region territory kingdom principality city sultanate duchy emirate federation")
-    | _set("autonomous federal metropolitan administrative special free"),
+    | _set("autonomous federal metropolitan administrative special free peninsular mainland continental"),
     distinguishing=_set("city county township parish borough territory"),
     particles=_set("of the de del della di do da du la le upon am an der"),
     conjunctions=_set("and , or &"),

@@ -82,3 +82,10 @@ def tail(row: Row, first: int) -> list[Phrase]:
     ends = lex.SEPARATORS | lex.SUBORDINATORS | lex.RELATIVES | {";", ".", "(", ")", "with", "as", "by", ""}
     stop = next(at for at in range(first, len(row) + 1) if row.word(at) in ends)
     return row[first:stop] if row.at(stop).kind is Kind.WORD or row.word(first) in ("until", "till") else []
+
+
+def trimmed(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Without the words at either end that only join an item to the next."""
+    joints = lex.SEPARATORS | {";", ".", "as", "well", "also"}
+    kept = [at for at, phrase in enumerate(phrases) if not phrase.among(joints)]
+    return list(phrases[kept[0] : kept[-1] + 1]) if kept else []

@@ -8,7 +8,8 @@ from itertools import pairwise
 from bot.borders.english import lexicon as lex
 from bot.domain.compass import Direction
 from bot.text import Sentence
-from bot.text.mentions import Gazetteer, Word, words
+from bot.text.mentions import Gazetteer
+from bot.text.names import Word, words
 
 
 class Kind(Enum):
@@ -55,7 +56,10 @@ class Phrase:
     """Past, negated or merely possible."""
 
     def says(self, *options: str) -> bool:
-        return self.kind is Kind.WORD and self.word in options
+        return self.word in options and self.kind is Kind.WORD
+
+    def among(self, *groups: frozenset[str]) -> bool:
+        return self.kind is Kind.WORD and any(self.word in group for group in groups)
 
 
 NOTHING = Phrase(Kind.WORD)
@@ -86,10 +90,10 @@ class Row(list[Phrase]):
         """Apply a rule, which sees the phrase before it and gives a new phrase with its end, from left to right."""
         row, at = Row(), 0
         while at < len(self):
-            phrase, stop = rule(self, at, row.at(len(row) - 1)) or (self[at], at + 1)
-            phrase.words = self.span(at, stop)
+            if made := rule(self, at, row[-1] if row else NOTHING):
+                made[0].words = self.span(at, made[1])
+            phrase, at = made or (self[at], at + 1)
             row.append(phrase)
-            at = stop
         return row
 
 
@@ -300,7 +304,8 @@ def _sense(row: Row, at: int, before: Phrase, after_auxiliary: bool) -> Sense | 
         return Sense.BORDERED
     if word in lex.BORDER_VERBS:
         return Sense.BORDERS if _borders_is_a_verb(row, at, before, after_auxiliary) else None
-    if word in lex.NEXT_TO and (following.says("to", "with", "from") or following.kind is Kind.SIDE):
+    onward = row.at(at + 1 + following.word.endswith("ly"))
+    if word in lex.NEXT_TO and (onward.says("to", "with", "from") or following.kind is Kind.SIDE):
         return Sense.NEXT_TO
     for verbs, sense in (
         (lex.SHARE_VERBS, Sense.SHARES),

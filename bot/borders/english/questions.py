@@ -47,8 +47,7 @@ _TIDYING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r" \( [^()]*\d[^()]*\)", ""),  # lengths and areas
-        (r"(?<=[a-z] )(?<![XYZ] )(?<!th )(?<!st )(?:[,;] |and |well |as )+(?=the |[YZ]|to |in |on )", ""),
-        (r"(?: (?:[,;.]|and|or))+$", ""),
+        (r"\b(to|on|in|along|at|towards?) (?:its|their) (?=north|south|east|west)(?!\w+ern)", r"\1 the "),
         (
             rf"\b(?:(?:[YZ]|{_KINDS}|{_WHOLE}) )*(?:{_KINDS}) of (?:the )?Y\b|\bY (?:{_KINDS})\b",
             "Y",

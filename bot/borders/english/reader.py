@@ -12,7 +12,7 @@ from bot.borders import doubts
 from bot.borders.english import lexicon as lex
 from bot.borders.english.clauses import Clause, Clauses
 from bot.borders.english.findings import Finding, Wording, pair_up
-from bot.borders.english.lists import Member, last_split, members, opens_a_list, split_points, tail
+from bot.borders.english.lists import Member, last_split, members, opens_a_list, split_points, tail, trimmed
 from bot.borders.english.phrases import NOTHING, Kind, Phrase, Row, Sense, X, say
 from bot.borders.english.topics import About, Context, Topic
 from bot.domain.proposals import Reason
@@ -95,7 +95,7 @@ class Reader:
         elif state.frame or verb.sense is Sense.SHARES:  # "To the north it borders Dray"
             state.ahead = fronted
         elif outside and clause.topic.about is About.NEIGHBOUR:  # "To the north, Dray lies across the river"
-            self._find(members(subject), fronted, Wording.BESIDE, [*clause.head, *fronted])
+            self._find(members(subject), fronted, Wording.BESIDE, [*clause.head, *fronted, *_of_subject(fronted[-1])])
 
     def _interrupt(self) -> None:
         """Remember a list that a relative clause or a participle breaks into."""
@@ -104,17 +104,19 @@ class Reader:
             item = [] if state.ahead else [phrase for phrase in state.item if not phrase.says("with")]
             self._interrupted = replace(state, item=item, ahead=[])
 
-    def _resumes(self, at: int) -> bool:
-        row, inner = self._row, self._state.clause.verb
-        if row[at].says(";") or (
-            row[at].says("and", ",") and row.at(at + 1).kind is Kind.SIDE and row.word(at + 2) == "by"
-        ):
+    def _resumes(self, at: int, interrupted: State) -> bool:
+        row, state = self._row, self._state
+        if row[at].says(";") or (row[at].says("and", ",") and row.at(at + 1).points and row.word(at + 2) == "by"):
             return True
-        return row[at].says(",") and inner.sense not in (*FRAMES, Sense.SHARES) and not self._state.ahead
+        has_own_list = state.frame not in (None, interrupted.frame) or (
+            state.clause.at != interrupted.clause.at and state.clause.verb.sense in (*FRAMES, Sense.SHARES)
+        )
+        ends = row[at].says(",") or (row[at].says("and") and bool(row.at(at + 1).items and row.at(at + 2).points))
+        return ends and not has_own_list and not state.ahead
 
     def _word(self, at: int) -> None:
         row, phrase = self._row, self._row[at]
-        if self._interrupted and not self._outside_brackets and self._resumes(at):
+        if self._interrupted and not self._outside_brackets and self._resumes(at, self._interrupted):
             self._close()
             self._state, self._interrupted = self._interrupted, None
         state = self._state
@@ -128,12 +130,14 @@ class Reader:
             self._close()
             self._state = self._outside_brackets.pop()
             self._state.item += plain
-        elif phrase.says(*lex.BORDER_NOUNS, *lex.NEIGHBOUR_NOUNS):
+        elif phrase.among(lex.BORDER_NOUNS, lex.NEIGHBOUR_NOUNS):
             self._border_noun(at)
-        elif phrase.says(*lex.NEGATIONS, *lex.FORMERLY) and not self._outside_brackets:
+        elif phrase.among(lex.NEGATIONS, lex.FORMERLY) and not self._outside_brackets:
+            if phrase.says("except", "excluding"):
+                self._interrupt()
             self._close()
             state.clause, state.frame = state.clause._replace(denied=True), None
-        elif phrase.says(*lex.RELATIVES, "whose") or (phrase.says(*lex.SUBORDINATORS) and not state.waiting):
+        elif phrase.says(*lex.RELATIVES, "whose") or (phrase.among(lex.SUBORDINATORS) and not state.waiting):
             if phrase.says(*lex.RELATIVES, "whose", "where"):
                 self._interrupt()
             self._close()
@@ -143,7 +147,7 @@ class Reader:
             self._close()
         elif phrase.says(":") and not state.ahead and row.at(at + 1).kind is not Kind.SIDE:
             state.item = []  # "is bordered by five countries:"
-        elif self._is_a_joint(at) and not state.waiting:
+        elif self._is_a_joint(at) and not (state.waiting and phrase.says("by", "with")):
             self._joint(at)
         else:
             state.item.append(phrase)
@@ -154,25 +158,27 @@ class Reader:
             return row.word(at - 1) not in ("along", "together") and row.word(at + 1) != "which"
         if not frame or not row[at].says("on", "from", "to"):
             return False
-        return row.at(at - 1).kind is Kind.VERB or (
-            frame.head[-1].word == row[at].word and row.word(at - 1) in ("and", ",")
-        )
+        follows_verb = row.at(at - 1 - row.word(at - 1).endswith("ly")).kind is Kind.VERB
+        return follows_verb or (frame.head[-1].word == row[at].word and row.word(at - 1) in ("and", ","))
 
     def _joint(self, at: int) -> None:
         """A preposition that completes the head of a frame, repeats it, or opens a frame of its own."""
         state, frame, word = self._state, self._state.frame, self._row[at]
-        passed, fresh = state.item, not state.ahead
+        passed, fresh = state.item, not state.ahead or state.waiting
         if frame and not frame.begun and fresh and not any(phrase.kind is Kind.NAME for phrase in passed):
             state.frame, state.item = frame._replace(head=[*frame.head, word], begun=True), []
+            return
+        if not fresh and word.says("by") and passed[-1].says("and", ","):  # "to the north by Dray and by Sill"
             return
         self._close()
         if frame and word.says("by") and frame.head[-1].says("from", "to"):
             state.item = [*passed, say("via")] if fresh else []  # "is separated from Dray by a strait to the north"
-        elif frame and (
-            not word.says("with", "between") or frame.head[-1].says("with") or frame.wording is Wording.SHARES
-        ):
-            return
-        elif state.clause.is_ours and not word.says("by"):
+        repeats = frame and (frame.head[-1].says("with") or frame.wording is Wording.SHARES)
+        repeats = repeats or (
+            frame and fresh and not any(phrase.kind is Kind.NAME for phrase in passed) and not self.findings
+        )
+        if state.clause.is_ours and word.says("with", "between") and not repeats:
+            self._interrupt()
             between = word.says("between")
             located = frame or state.clause.verb.sense in (None, Sense.LIES, Sense.SHARES)
             vague = not located or (between and sum(bool(phrase.points) for phrase in self._row[at:]) < 2)
@@ -197,13 +203,13 @@ class Reader:
 
     def _side(self, at: int) -> None:
         row, state, side = self._row, self._state, self._row[at]
-        bare = all(phrase.says(*lex.SEPARATORS, *lex.ADVERBS) for phrase in state.item)
+        bare = all(phrase.among(lex.SEPARATORS, lex.ADVERBS) for phrase in state.item)
         if (
             state.ahead and state.item and bare and state.ahead[0].kind is Kind.SIDE
         ):  # "to the north and to the east by"
             state.ahead, state.item = [*state.ahead, side], []
             return
-        attached = bool(state.item) and not state.item[-1].says(*lex.SEPARATORS)
+        attached = bool(state.item) and not state.item[-1].among(lex.SEPARATORS)
         opens = row.at(at + 1).says("by", "with", ":") and not side.bracketed
         if state.ahead and members(state.item) and attached and not opens:  # "to the north by A, and B to the south"
             cut, sure = last_split(state.item)
@@ -231,6 +237,7 @@ class Reader:
         item, state.item = state.item, []
         if not any(phrase.says("respectively") for phrase in ending):
             item = item[(split_points(item) or [0])[-1] :]
+        item = trimmed(item)
         found, frame, clause = members(item), state.frame, state.clause
         if not found or clause.denied:
             return
@@ -265,7 +272,7 @@ class Reader:
             or (self._clauses.elsewhere and not side.anchored)
         ):
             return False
-        said = [*clause.head, *state.item, side, *([] if side.anchored else [say("of"), X]), *tail(self._row, at + 1)]
+        said = [*clause.head, *state.item, side, *_of_subject(side), *tail(self._row, at + 1)]
         self._find(members(clause.topic.phrases), [side], Wording.BESIDE, said)
         self._turn_to_subject()
         return True
@@ -319,6 +326,7 @@ class Reader:
             return
         if not any(phrase.says("respectively") for phrase in item):
             item = item[: (split_points(item) or [len(item)])[0]]
+        item = trimmed(item)
         if sides[0].kind is Kind.BEYOND:
             self._find(
                 members(item, containers=False), sides, Wording.LIES_BEYOND, [*clause.head, *sides, *item], clause.doubt
@@ -351,3 +359,7 @@ class Reader:
 
 def _edge_wording(edge: Phrase) -> Wording:
     return Wording.EDGE if edge.word in lex.BORDER_NOUNS else Wording.NEIGHBOUR
+
+
+def _of_subject(side: Phrase) -> list[Phrase]:
+    return [] if side.anchored else [say("of"), X]

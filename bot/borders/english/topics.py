@@ -94,7 +94,7 @@ def _is_opening(phrase: Phrase) -> bool:
     """Whether a phrase begins an introduction such as "Located in Asia," rather than a subject."""
     if phrase.kind is Kind.WORD:
         introduces = lex.PREPOSITIONS | lex.SUBORDINATORS | lex.ADVERBS | lex.FORMERLY | {"however", "apart"}
-        return phrase.word in introduces or phrase.word.endswith(("ed", "ly", "wise"))
+        return phrase.word in introduces or phrase.word.endswith(("ed", "ing", "ly", "wise"))
     return phrase.kind in (Kind.VERB, Kind.SIDE, Kind.BEYOND)
 
 
