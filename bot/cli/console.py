@@ -42,7 +42,8 @@ def progress() -> Iterator[Callable[[int], None]]:
         return
     from rich.console import Console
 
-    with Console(stderr=True).status("Reading (the first run downloads the model)") as status:
+    status = Console(stderr=True).status("Reading (the first run downloads the model)")
+    with status:
         yield advance
 
 

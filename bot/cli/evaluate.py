@@ -1,5 +1,158 @@
 """`evaluate` and `audit`."""
 
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from bot.cli import common
+from bot.domain.errors import Failure, UsageError
+
+if TYPE_CHECKING:
+    from bot.evaluation.labels import Label
+    from bot.evaluation.metrics import Answer
+    from bot.settings import Settings
+
 commands = typer.Typer()
+
+
+class Method(StrEnum):
+    BORDERBOT = "borderbot"
+    NLI_BASIC = "nli-basic"
+    NLI_PATTERNS = "nli-patterns"
+    MASK = "mask"
+    MASK_DEMO = "mask-demo"
+
+
+@commands.command()
+def evaluate(
+    snapshots: Annotated[list[Path], typer.Argument(metavar="SNAPSHOT...", help="Folders with a gold.jsonl.")],
+    method: Annotated[Method, typer.Option(help="This bot, or one of the paper's systems.")] = Method.BORDERBOT,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Default: the setting; for the paper, roberta-large-mnli or bert-large-cased."
+        ),
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only N stated pairs, always the same.")
+    ] = None,
+    held_out: Annotated[bool, typer.Option("--held-out", help="Only the held-out third of the subjects.")] = False,
+    chart: Annotated[Path | None, typer.Option(metavar="FILE", help="A PNG or SVG. Default: in the home.")] = None,
+    config: common.Config = None,
+) -> None:
+    """Measure a method against labels: accuracy, write precision, coverage, the errors, and two curves.
+
+    \b
+    Examples:
+      borderbot evaluate labelled
+      borderbot evaluate labelled --method nli-patterns --model facebook/bart-large-mnli --sample 100
+    """
+    from bot.domain.compass import in_words
+    from bot.evaluation import charts, labels, metrics
+
+    settings = common.settings_from(config)
+    if chart and chart.suffix.lower() not in (".png", ".svg"):
+        raise UsageError(f"--chart {chart}: expected a name that ends in .png or .svg")
+    chosen = [label for folder in snapshots for label in labels.read_labels(folder) if label.held_out or not held_out]
+    chosen = labels.sample(chosen, sample) if sample else chosen
+    answers = _answers(chosen, method, model, settings)
+    for answer in metrics.errors(answers):
+        kind = "wrong write" if answer.written and not answer.right else "misread"
+        said, expected = in_words(answer.chosen), in_words(answer.label.supported)
+        print(common.printable(f"{kind}: {' → '.join(answer.names)}: {said}; labelled {expected}. {answer.sentence}"))
+    found = metrics.figures(answers)
+    print(f"stated pairs     {found.stated}")
+    print(
+        f"P@1              {found.p_at_1:.4f}\nP@3              {found.p_at_3:.4f}\nexact match      {found.exact:.4f}"
+    )
+    interval = "95% interval {:.4f} to {:.4f}".format(*found.interval)
+    print(f"write precision  {found.write_precision:.4f} ({found.wrong_writes} of {found.writes} wrong; {interval})")
+    print(f"write coverage   {found.write_coverage:.4f}")
+    chart = chart or settings.folder("charts") / f"{method}.png"
+    charts.draw(answers, f"{method} on {found.stated} stated pairs", chart)
+    print(f"The curves are in {chart}")
+
+
+def _answers(labels: "list[Label]", method: Method, model: str | None, settings: "Settings") -> "list[Answer]":
+    from bot.borders.task import Borders
+    from bot.evaluation import methods, published
+    from bot.evaluation.metrics import Answer
+    from bot.sources.snapshot import Snapshot
+    from bot.text.nli import Entailment
+
+    folders = {
+        folder: [label for label in labels if label.snapshot == folder] for folder in {x.snapshot: 0 for x in labels}
+    }
+    sources = {folder: Snapshot(Path(folder), settings) for folder in folders}
+    if method is Method.BORDERBOT:
+        task = Borders(
+            settings, entailment=Entailment(settings.model.model_copy(update={"name": model} if model else {}))
+        )
+        pairs = (pair for folder in folders for pair in methods.proposals_for(folders[folder], sources[folder], task))
+        return [methods.answer_of(label, proposal, settings.gate) for label, proposal in pairs]
+    system = (
+        published.MaskFilling(model or published.MASK_MODEL, demonstration=method is Method.MASK_DEMO)
+        if method in (Method.MASK, Method.MASK_DEMO)
+        else published.Inference(model or published.INFERENCE_MODEL, patterns=method is Method.NLI_PATTERNS)
+    )
+    cases = (case for folder in folders for case in published.cases(folders[folder], sources[folder]))
+    return [system(case) if case.premise else Answer(case.label, case.names) for case in cases]
+
+
+@commands.command()
+def audit(
+    items: common.Items = None,
+    items_file: common.ItemsFile = None,
+    within: common.Within = None,
+    of_class: common.OfClass = None,
+    everything: common.Everything = False,
+    dump: common.Dump = None,
+    limit: common.Limit = None,
+    snapshot: common.SnapshotFolder = None,
+    log: common.Log = None,
+    config: common.Config = None,
+) -> None:
+    """Check the directions that are on the wiki already against the map, the statement back and the articles.
+
+    It lists the contradictions, loads no model and never edits.
+
+    \b
+    Examples:
+      borderbot audit Indianapolis
+      borderbot audit --snapshot saved --log audit.jsonl
+    """
+    from collections import Counter
+
+    import msgspec
+
+    from bot.borders.audit import Outcome
+    from bot.cli.console import progress
+    from bot.domain.compass import in_words
+    from bot.domain.stopping import Stopped
+    from bot.pipeline.audit import audit_source
+    from bot.pipeline.log import new_log, open_log
+    from bot.sources.scope import Scope
+
+    settings, stop = common.settings_from(config), common.stop_on_signals()
+    scope = Scope(tuple(items or ()), items_file, within, of_class, everything, dump)
+    source = common.open_source(settings, scope, snapshot, stop)
+    log, counts = log or new_log(settings, "audit"), Counter[Outcome]()
+    with open_log(log, snapshot) as file, progress() as advance:
+        try:
+            for places, findings in audit_source(source, settings, limit, stop):
+                file.writelines(msgspec.json.encode(finding) + b"\n" for finding in findings)
+                counts.update(finding.verdict for finding in findings)
+                for finding in (finding for finding in findings if finding.verdict is Outcome.CONTRADICTED):
+                    subject, neighbour = finding.names
+                    claim = f"{neighbour} ({finding.neighbour}) to the {in_words(finding.directions)}"
+                    print(common.printable(f"{subject} ({finding.subject}) has {claim}"))
+                    for piece in finding.evidence:
+                        print(common.printable(f"  {piece.stance + ':':13}{piece.describe()}"))
+                advance(places)
+        except Stopped:
+            raise Failure(f"stopped by a signal; the log so far is {log}") from None
+    print(
+        *(f"{counts[outcome]:>7,} {outcome}" for outcome in Outcome), f"Nothing was edited. The log is {log}", sep="\n"
+    )

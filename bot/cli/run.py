@@ -156,16 +156,15 @@ def _run(
     from bot.domain.gate import Decision
     from bot.domain.proposals import TaskName
     from bot.pipeline.batches import Shard, in_batches
-    from bot.pipeline.log import log_line, open_log
+    from bot.pipeline.log import log_line, new_log, open_log
     from bot.pipeline.run import Pipeline, Results, digest, method_digest
     from bot.pipeline.tasks import make_task
     from bot.store.database import open_database
     from bot.store.runs import Ending, Run, written_statements
-    from bot.store.tables import now
 
     part, engine = Shard.parse(shard), open_database(settings)
-    task = make_task(TaskName(task_name), settings, partial(written_statements, engine, source.wiki))
-    log = log or settings.folder("logs") / f"{now():%Y%m%d-%H%M%S}-{task.name}-{uuid.uuid4().hex[:6]}.jsonl"
+    task = make_task(TaskName(task_name), settings, partial(written_statements, engine, source.wiki), stop)
+    log = log or new_log(settings, task.name)
     # A snapshot is judged by its content, so only a live run takes up an interrupted one without looking again.
     recipe = uuid.uuid4().hex if snapshot else digest(scope, part, method_digest(settings))
     shown: Results = []

@@ -1,5 +1,7 @@
 """The run log: JSON Lines, one line for each statement that was looked at."""
 
+import secrets
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -8,6 +10,13 @@ import msgspec
 from bot.domain.errors import UsageError
 from bot.domain.gate import Verdict
 from bot.domain.proposals import Proposal
+from bot.settings import Settings
+
+SNAPSHOT_FILES = ("entities.jsonl", "pages.jsonl", "links.jsonl", "gold.jsonl", "shapes.geojson", "snapshot.json")
+
+
+def new_log(settings: Settings, kind: str) -> Path:
+    return settings.folder("logs") / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{kind}-{secrets.token_hex(3)}.jsonl"
 
 
 def open_log(path: Path, inputs: Path | None = None) -> BinaryIO:
@@ -19,9 +28,6 @@ def open_log(path: Path, inputs: Path | None = None) -> BinaryIO:
         return path.open("wb")
     except OSError as error:
         raise UsageError(f"--log {path}: {error.strerror}") from None
-
-
-SNAPSHOT_FILES = ("entities.jsonl", "pages.jsonl", "links.jsonl", "gold.jsonl", "shapes.geojson", "snapshot.json")
 
 
 def log_line(proposal: Proposal, verdict: Verdict) -> bytes:

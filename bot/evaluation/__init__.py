@@ -1,0 +1,1 @@
+"""Measuring against labels: this bot, and the published methods beside it."""
