@@ -18,7 +18,8 @@ def main() -> None:
         subprocess.run([BORDERBOT, "demo"], check=True, stdout=subprocess.DEVNULL, cwd=home)
         with review_page(Path(home)) as url, chromium() as browser:
             page = browser.new_page(viewport={"width": 1120, "height": 900}, device_scale_factor=1.5)
-            page.goto(url)
+            contradicted = page.request.get(f"{url}/index.json?reason=the map contradicts it").json()["card"]
+            page.goto(f"{url}/?after={contradicted['id'] - 1}")
             card = page.locator(".card").bounding_box()
             page.screenshot(
                 path=PICTURE, clip={"x": 0, "y": 0, "width": 1120, "height": card["y"] + card["height"] + 16}

@@ -11,11 +11,13 @@ from bot.domain.gate import Decision, decide
 from bot.domain.places import Place
 from bot.domain.proposals import State, TaskName
 from bot.settings import Settings
+from bot.settings.wikis import Wikis
 from bot.store.queue import Status, status_of
 from bot.store.records import Record
 from bot.store.reviews import Seen
 
 DEMO = "demo"
+WIKIDATA = Wikis().wikibase
 
 STATUS_WORDS = {
     Status.REVIEW: "waiting",
@@ -111,11 +113,12 @@ class Card(Struct, frozen=True):
 def card_of(record: Record, settings: Settings) -> Card:
     proposal, verdict = record.proposal, decide(record.proposal, settings.gate)
     target = proposal.target or Place("", "nothing")
-    wiki = record.wiki or settings.wikis.wikibase
+    wiki = WIKIDATA if record.wiki == DEMO else record.wiki or settings.wikis.wikibase
     reasons = proposal.doubts if verdict.decision is Decision.WRITE else (verdict.reason, *proposal.doubts)
 
     def source(piece: Evidence) -> str | None:
-        return revision_url(piece, settings) if isinstance(piece, Quote) and wiki != DEMO else None
+        """The demo has real items, but its sentences stand in no article."""
+        return revision_url(piece, settings) if isinstance(piece, Quote) and record.wiki != DEMO else None
 
     return Card(
         id=record.id,
@@ -152,7 +155,7 @@ def index_url(api: str, **parameters: object) -> str | None:
 
 
 def item_url(api: str, item: str) -> str | None:
-    if api == Settings.model_fields["wikis"].default.wikibase and item.isalnum():
+    if api == WIKIDATA and item.isalnum():
         return f"https://{urlsplit(api).netloc}/wiki/{item}"
     return index_url(api, title=f"Special:EntityPage/{item}")
 

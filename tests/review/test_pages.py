@@ -29,6 +29,12 @@ def test_the_card_holds_all_that_a_decision_needs(engine, client):
     ]
 
 
+def test_a_demo_card_links_its_items_but_no_revision(engine, client):
+    store(engine, waiting(1), wiki="demo")
+    links = [link.get("href") for link in card(client).iterfind(".//a[@target]")]
+    assert links == ["https://www.wikidata.org/wiki/Q10", "https://www.wikidata.org/wiki/Q11"]
+
+
 def test_a_part_of_card_has_the_hierarchy_and_no_rose(engine, client):
     store(engine, [suburb()])
     shown = card(client)

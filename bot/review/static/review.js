@@ -74,6 +74,7 @@ addEventListener("click", (event) => {
   } else if (event.target.closest("#correct")) {
     for (const point of all(".rose input")) point.checked = false;
     one(".rose input:enabled").focus();
+    one(".rose").scrollIntoView({ block: "nearest" });
     showDirections();
   }
 });
