@@ -89,7 +89,7 @@ class Survey(NamedTuple):
         agrees = worst <= AGREES_WITHIN and telling
         stance = Stance.CONTRADICTS if worst > CONTRADICTS_BEYOND else Stance.AGREES if agrees else Stance.SILENT
         shown = self.overall or self.stretches
-        return Bearing(round(shown[0], 1), self.basis, round(worst, 1), stance=stance)
+        return Bearing(round(shown[0], 1) % 360, self.basis, round(worst, 1), stance=stance)
 
 
 def survey(subject: Territory, neighbour: Territory) -> Survey | None:

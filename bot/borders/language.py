@@ -28,6 +28,10 @@ class Claim(Struct, frozen=True):
     link: str = ""
     """Where the name links to, if that is not known to be the neighbour."""
 
+    @property
+    def question(self) -> tuple[str, str]:
+        return self.premise, self.hypothesis
+
 
 class Language(NamedTuple):
     naming: Naming

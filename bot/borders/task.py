@@ -37,8 +37,7 @@ class Borders:
 
     def propose(self, dossiers: Sequence[Dossier]) -> list[list[Proposal]]:
         accounts = (border.ours or border.theirs for dossier in dossiers for border in dossier.borders)
-        questions = list({(c.premise, c.hypothesis): None for account in accounts if account for c in account.claims})
-        scores = dict(zip(questions, self._entailment(questions), strict=True))
+        scores = self._entailment.of(claim.question for account in accounts if account for claim in account.claims)
         atlas = Atlas(self._language.code)
         return [self._proposals(dossier, scores, atlas) for dossier in dossiers]
 

@@ -19,10 +19,9 @@ CONTRADICTS_BEYOND = 90.0
 
 
 def believed(account: Account, scores: Scores) -> list[Claim]:
-    """The claims that count: the sure ones if there are any, and then those of the first sentence that has one."""
-    sure = [claim for claim in account.claims if not _doubts_of(claim, scores)]
-    claims = sure or account.claims
-    return [claim for claim in claims if claim.sentence == claims[0].sentence]
+    """The claims that count: the sure ones, or failing those, the ones of the first sentence."""
+    sure = [claim for claim in account.claims if not doubts_of(claim, scores)]
+    return sure or [claim for claim in account.claims if claim.sentence == account.claims[0].sentence]
 
 
 def quotes(
@@ -31,7 +30,7 @@ def quotes(
     """A quote for each sentence, with its directions turned to be seen from the subject."""
     for sentence, group in groupby(claims, lambda claim: claim.sentence):
         same = list(group)
-        questions = dict.fromkeys((claim.premise, claim.hypothesis) for claim in same)
+        questions = dict.fromkeys(claim.question for claim in same)
         yield Quote(
             account.site,
             account.title,
@@ -87,9 +86,9 @@ def read_from(
         evidence += (
             piece for piece in their_side(border, directions, ids) if not (theirs and isinstance(piece, Quote))
         )
-        found = [doubt for claim in claims for doubt in _doubts_of(claim, scores)]
-        others = directions_of([claim for claim in account.claims if not _doubts_of(claim, scores)], theirs=theirs)
-        if others and any(stance_towards(directions, [other]) is Stance.CONTRADICTS for other in others):
+        found = [doubt for claim in claims for doubt in doubts_of(claim, scores)]
+        said = [piece.directions for piece in evidence if isinstance(piece, Quote) and piece.stance is Stance.SOURCE]
+        if any(stance_towards(said[0], other) is Stance.CONTRADICTS for other in said[1:]):
             found.append(doubts.SELF_CONTRADICTORY)
         return directions, evidence, [doubts.NEIGHBOUR_ONLY] * theirs + found
     back = directions_back(border, ids)
@@ -122,7 +121,7 @@ def all_doubts(
     return tuple(dict.fromkeys(found))
 
 
-def _doubts_of(claim: Claim, scores: Scores) -> list[Reason]:
-    entailed = scores.get((claim.premise, claim.hypothesis), 0.0) >= ENTAILED
+def doubts_of(claim: Claim, scores: Scores) -> list[Reason]:
+    entailed = scores.get(claim.question, 0.0) >= ENTAILED
     link = doubts.LINKS_ELSEWHERE._replace(detail=claim.link) if claim.link else None
     return [doubt for doubt in (claim.doubt, link, None if entailed else doubts.NOT_ENTAILED) if doubt]

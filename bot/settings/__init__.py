@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 import platformdirs
 import yaml
-from pydantic import Field, SecretStr, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from bot.domain.errors import UsageError
@@ -16,11 +16,18 @@ from bot.settings.part_of import PartOfSettings
 from bot.settings.review import Review
 from bot.settings.wikis import Wikis
 
-Probability = Annotated[float, Field(ge=0, le=1)]
+
+def _no_truth_value(value: object) -> object:
+    if isinstance(value, bool):  # `write: no` would otherwise be a threshold of 0, and write the most
+        raise ValueError("expected a number from 0 to 1")
+    return value
+
+
+Probability = Annotated[float, Field(ge=0, le=1), BeforeValidator(_no_truth_value)]
 
 
 class Gate(Section):
-    write: Probability = 0.98
+    write: Probability = 0.99
     review: Probability = 0.0
 
     @model_validator(mode="after")
@@ -83,6 +90,10 @@ def load_settings(path: Path | None = None) -> Settings:
     """Read the given file; else `BORDERBOT_CONFIG`, or config.yaml in the current folder or in the home."""
     path = path or _usual_file()
     values, lines = _read(path) if path else ({}, {})
+    for name in os.environ:  # the library passes over a variable whose group it does not know
+        group, nested, _ = name.removeprefix("BORDERBOT_").partition("__")
+        if name.startswith("BORDERBOT_") and nested and group.lower() not in Settings.model_fields:
+            raise UsageError(f"{name}: unknown setting")
     try:
         return Settings(**values)
     except SettingsError as error:

@@ -1,7 +1,7 @@
 """Natural-language inference. The one adapter for transformers and torch, which load only when first needed."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -27,11 +27,16 @@ class Entailment:
         self._scores: LRUCache[Pair, float] = LRUCache(200_000)
 
     def __call__(self, pairs: Sequence[Pair]) -> list[float]:
-        scores = {pair: self._scores.get(pair) for pair in pairs}
-        if new := [pair for pair, score in scores.items() if score is None]:
+        scores = self.of(pairs)
+        return [scores[pair] for pair in pairs]
+
+    def of(self, pairs: Iterable[Pair]) -> dict[Pair, float]:
+        distinct = dict.fromkeys(pairs)
+        scores = {pair: self._scores[pair] for pair in distinct if pair in self._scores}
+        if new := [pair for pair in distinct if pair not in scores]:
             for pair, score in self._score(new):
                 scores[pair] = self._scores[pair] = score
-        return [scores[pair] or 0.0 for pair in pairs]
+        return scores
 
     def _score(self, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, float]]:
         tokenizer, network, entailment = self._loaded
@@ -105,7 +110,7 @@ def _convert(network: Any, precision: Any) -> None:
 def _only_near_positions(network: Any, length: int) -> Iterator[None]:
     """DeBERTa works out attention to 512 relative positions, of which a short input can use only a few.
 
-    Leaving out the others gives the same scores in a third of the time.
+    Leaving out the others gives the same scores in a fraction of the time.
     """
     if network.config.model_type != "deberta-v2" or length > getattr(network.config, "position_buckets", 0) // 2:
         yield

@@ -1,0 +1,128 @@
+# Every setting of borderbot, at its default. The program also runs without this file.
+# It reads --config FILE, else $BORDERBOT_CONFIG, else config.yaml in the current folder or in the home folder.
+# The environment overrides the file: gate.write is BORDERBOT_GATE__WRITE. Keep secrets there, not here.
+
+home: # The folder for the database and the logs. Empty: your data folder, such as ~/.local/share/borderbot
+database: # A URL such as mysql://host/name. Empty: ToolsDB on Toolforge, elsewhere SQLite in the home folder
+language: en # The Wikipedia that the borders task reads
+
+gate: # A proposal with a doubt is never written unreviewed, whatever these say
+  write: 0.99 # From this confidence on, a proposal is written. 0.99 is about one error in a hundred
+  review: 0.0 # Below this confidence, a proposal is skipped rather than queued
+
+model:
+  name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli # An inference (NLI) model: a name on huggingface.co, or a folder
+  precision: auto # float32, bfloat16, or auto: bfloat16 on a CPU that has instructions for it
+
+wikis:
+  contact: "" # Your email address or the URL of your user page. A live run needs it
+  wikibase: https://www.wikidata.org/w/api.php # The wiki that is edited. Proposals can be applied to no other
+  wikipedias: # The API of each Wikipedia, by its site id
+    enwiki: https://en.wikipedia.org/w/api.php
+    dewiki: https://de.wikipedia.org/w/api.php
+  commons: https://commons.wikimedia.org/w/api.php # The wiki that holds the shapes
+  sparql: https://query.wikidata.org/sparql # The query service
+  rdf_root: http://www.wikidata.org/ # What precedes entity/Q1 and prop/P1 in the query service's IRIs
+  timeout: 70 # Seconds to wait for a reply
+  attempts: 5 # How often a read is tried
+  retry_wait: 5 # Seconds before the second attempt; the wait doubles from there
+  longest_wait: 600 # A service that asks for a pause of more seconds ends the run instead
+  read_maxlag: 30 # Reads wait while the wiki lags by more seconds than this
+  reads_per_minute: 180 # Wikimedia allows 200 to a client that is not logged in, and more from Toolforge
+  query_rows: 20000 # A query with more results is split
+  country_classes: [Q6256, Q3624078] # The default scope: country, sovereign state
+  former_classes: [Q3024240] # Left out of that scope: historical country
+
+editing:
+  per_minute: 10 # Edits a minute, over all jobs that share the database
+  max_edits: 50 # Edits a run
+  bot_flag: false # Whether the account has the bot flag. If so, no edit is made without it
+  maxlag: 5 # Seconds of lag above which the wiki turns an edit away
+  patience: 300 # Seconds to wait for a lagged, throttling or read-only wiki before the run ends, its work pending
+  stop_page: User:{account}/stop # Any text on this wiki page stops the bot
+  exclusion_page: User:{account}/exclusions # The items named on this wiki page are left alone
+  max_reverts: 5 # The bot stops once it has found this many of its edits reverted within revert_hours
+  revert_hours: 24 # How long a revert counts towards max_reverts
+  watched_edits: 1000 # Each run starts by looking for reverts of this many of the latest edits
+  lease: 60 # Seconds after a job's last sign of life until others take over its item
+  constraints: # How the wiki states property constraints
+    constraint: P2302 # property constraint
+    exception: P2303 # exception to constraint
+    listed_item: P2305 # item of property constraint
+    listed_property: P2306 # property
+    status: P2316 # constraint status
+    listed_scope: P5314 # property scope
+    suggestion: Q62026391 # The status of a constraint that only suggests
+    allowed_qualifiers: Q21510851 # allowed qualifiers constraint
+    required_qualifier: Q21510856 # required qualifier constraint
+    one_of: Q21510859 # one-of constraint
+    none_of: Q52558054 # none-of constraint
+    single_value: Q19474404 # single-value constraint
+    conflicts_with: Q21502838 # conflicts-with constraint
+    scope: Q53869507 # property scope constraint
+    as_main_value: Q54828448 # A scope: as main value
+    as_qualifier: Q54828449 # A scope: as qualifier
+    as_reference: Q54828450 # A scope: as reference
+
+review:
+  name: the operator # Your account. Decisions made without a login are recorded under it, and summaries name it
+  groups: [autoconfirmed] # On a public page, an account in any of these groups may decide
+  url: # The public page's address. The OAuth client's callback is this with /oauth/callback
+  client_id: "" # Of an OAuth 2 client with the grant "user identity verification only"
+  client_secret: # That client's secret
+  secret_key: # Signs the session cookie: at least 32 random characters
+  oauth: # The rest.php that logs people in. Empty: that of the wiki that is edited
+
+part_of: # An item must be a direct instance of one of the classes
+  always_review: true # P131 needs a bot approval of its own, so a person decides on every proposal
+  sentences: 3 # How many of an article's first sentences are read
+  country: Q183 # The country whose places are looked for
+  # Ortsteil, Ortschaft, human settlement, village, hamlet, neighbourhood, quarter
+  suburb_classes: [Q253019, Q11183787, Q486972, Q532, Q5084, Q123705, Q2983893]
+  # Municipality in Germany, with town privileges, without them
+  municipality_classes: [Q262166, Q42744322, Q116457956]
+  # Municipalities that lie in no county: kreisfreie Stadt, and its classes by state
+  independent_city_classes: [Q22865, Q2327515, Q85631896, Q61793478, Q85635638, Q61980648, Q85635929, Q85635301,
+    Q85635630, Q85632032, Q61708099, Q61708053, Q61856863, Q61747322]
+  # District of Germany, Kommunalverband besonderer Art, and the districts by state
+  county_classes: [Q106658, Q1780389, Q20738676, Q85482556, Q61793460, Q61980413, Q85332736, Q85483234, Q20738811,
+    Q85493040, Q61818979, Q61708063, Q17302772, Q61856889, Q20738945]
+  # Abandoned village, ghost town, former settlement
+  abandoned_classes: [Q350895, Q74047, Q22674925]
+
+limits: # In bytes. Anything larger is refused by name, and the run goes on
+  page: 4194304 # The text of an article
+  entity: 16777216 # The JSON of an item
+  shape: 16777216 # The JSON of a shape
+  line: 33554432 # A line of a dump or a snapshot
+
+ids: # Change these to run on test.wikidata.org or another Wikibase
+  shares_border: P47 # shares border with
+  direction: P654 # direction relative to location
+  located_in: P131 # located in the administrative territorial entity
+  instance_of: P31 # instance of
+  subclass_of: P279 # subclass of
+  country: P17 # country
+  continent: P30 # continent
+  end_time: P582 # end time
+  dissolved: P576 # dissolved, abolished or demolished date
+  coordinates: P625 # coordinate location
+  shape: P3896 # geoshape
+  geonames: P1566 # GeoNames ID
+  imported_from: P143 # imported from Wikimedia project
+  import_url: P4656 # Wikimedia import URL
+  retrieved: P813 # retrieved
+  points: # The item of each compass point. A point that is not listed goes to review and cannot be written
+    north: Q659
+    northeast: Q6497686
+    east: Q684
+    southeast: Q6452640
+    south-southeast: Q12258965
+    south: Q667
+    south-southwest: Q12258966
+    southwest: Q2381698
+    west: Q679
+    northwest: Q5491373
+  wikipedias: # The item of each Wikipedia, for references
+    enwiki: Q328
+    dewiki: Q48183
