@@ -1,28 +1,15 @@
 """`evaluate` and `audit`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli import common
 from bot.domain.errors import Failure, UsageError
-
-if TYPE_CHECKING:
-    from bot.evaluation.labels import Label
-    from bot.evaluation.metrics import Answer
-    from bot.settings import Settings
+from bot.evaluation import Method
 
 commands = typer.Typer()
-
-
-class Method(StrEnum):
-    BORDERBOT = "borderbot"
-    NLI_BASIC = "nli-basic"
-    NLI_PATTERNS = "nli-patterns"
-    MASK = "mask"
-    MASK_DEMO = "mask-demo"
 
 
 @commands.command()
@@ -50,14 +37,14 @@ def evaluate(
       borderbot evaluate labelled --method nli-patterns --model facebook/bart-large-mnli --sample 100
     """
     from bot.domain.compass import in_words
-    from bot.evaluation import charts, labels, metrics
+    from bot.evaluation import charts, labels, methods, metrics
 
     settings = common.settings_from(config)
     if chart and chart.suffix.lower() not in (".png", ".svg"):
         raise UsageError(f"--chart {chart}: expected a name that ends in .png or .svg")
     chosen = [label for folder in snapshots for label in labels.read_labels(folder) if label.held_out or not held_out]
     chosen = labels.sample(chosen, sample) if sample else chosen
-    answers = _answers(chosen, method, model, settings)
+    answers = methods.answers(chosen, method, model, settings)
     for answer in metrics.errors(answers):
         kind = "wrong write" if answer.written and not answer.right else "misread"
         said, expected = in_words(answer.chosen), in_words(answer.label.supported)
@@ -73,32 +60,6 @@ def evaluate(
     chart = chart or settings.folder("charts") / f"{method}.png"
     charts.draw(answers, f"{method} on {found.stated} stated pairs", chart)
     print(f"The curves are in {chart}")
-
-
-def _answers(labels: "list[Label]", method: Method, model: str | None, settings: "Settings") -> "list[Answer]":
-    from bot.borders.task import Borders
-    from bot.evaluation import methods, published
-    from bot.evaluation.metrics import Answer
-    from bot.sources.snapshot import Snapshot
-    from bot.text.nli import Entailment
-
-    folders = {
-        folder: [label for label in labels if label.snapshot == folder] for folder in {x.snapshot: 0 for x in labels}
-    }
-    sources = {folder: Snapshot(Path(folder), settings) for folder in folders}
-    if method is Method.BORDERBOT:
-        task = Borders(
-            settings, entailment=Entailment(settings.model.model_copy(update={"name": model} if model else {}))
-        )
-        pairs = (pair for folder in folders for pair in methods.proposals_for(folders[folder], sources[folder], task))
-        return [methods.answer_of(label, proposal, settings.gate) for label, proposal in pairs]
-    system = (
-        published.MaskFilling(model or published.MASK_MODEL, demonstration=method is Method.MASK_DEMO)
-        if method in (Method.MASK, Method.MASK_DEMO)
-        else published.Inference(model or published.INFERENCE_MODEL, patterns=method is Method.NLI_PATTERNS)
-    )
-    cases = (case for folder in folders for case in published.cases(folders[folder], sources[folder]))
-    return [system(case) if case.premise else Answer(case.label, case.names) for case in cases]
 
 
 @commands.command()

@@ -1,27 +1,18 @@
 """`run`, `demo` and `explain`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli import common
 from bot.domain.errors import Failure, UsageError
+from bot.domain.proposals import TaskName
 from bot.domain.stopping import Stop
-
-if TYPE_CHECKING:
-    from bot.settings import Settings
-    from bot.sources.base import Source
 
 commands = typer.Typer()
 
 DEMO = Path(__file__).parent.parent / "demo"
-
-
-class TaskOption(StrEnum):
-    BORDERS = "borders"
-    PART_OF = "part-of"
 
 
 @commands.command()
@@ -34,7 +25,7 @@ def run(
     dump: common.Dump = None,
     limit: common.Limit = None,
     snapshot: common.SnapshotFolder = None,
-    task: Annotated[TaskOption, typer.Option(help="The kind of edit.")] = TaskOption.BORDERS,
+    task: Annotated[TaskName, typer.Option(help="The kind of edit.")] = TaskName.BORDERS,
     shard: Annotated[str, typer.Option(metavar="K/N", help="Do the Kth of N parts of the scope.")] = "1/1",
     max_time: common.MaxTime = None,
     write: common.Write = False,
@@ -52,16 +43,24 @@ def run(
       borderbot run --task part-of --within Q1198
       borderbot run --snapshot saved --log run.jsonl
     """
+    from bot.cli.running import Job, carry_out
+    from bot.pipeline.batches import Shard
     from bot.sources.scope import Scope
 
     settings, stop = common.settings_from(config), common.stop_on_signals(max_time)
     scope = Scope(tuple(items or ()), items_file, within, of_class, everything, dump)
+    in_words = f"the snapshot {snapshot.resolve().name}" if snapshot else str(scope)
+    job = Job(task, in_words, snapshot, Shard.parse(shard), limit, log, dry=not write)
     source = common.open_source(settings, scope, snapshot, stop)
     if write and source.wiki != settings.wikis.wikibase:
         raise UsageError(
             f"--write: this snapshot was not saved from {settings.wikis.wikibase}, so it cannot edit there"
         )
-    run_id = _run(settings, source, task, stop, _describe(scope, snapshot), snapshot, shard, limit, log, dry=not write)
+    if write:  # say now, not after an hour of reading, if there is no login
+        from bot.sources.live.api import Wiki
+
+        Wiki(settings.wikis.wikibase, settings, stop).configured_login()
+    run_id = carry_out(job, source, settings, stop)
     if write and not stop:
         from bot.cli.edits import write_pending
 
@@ -78,6 +77,7 @@ def demo(config: common.Config = None) -> None:
     Example:
       borderbot demo && borderbot review
     """
+    from bot.cli.running import Job, carry_out
     from bot.domain.vocabulary import Vocabulary
     from bot.settings.part_of import PartOfSettings
     from bot.sources.snapshot import Snapshot
@@ -85,9 +85,9 @@ def demo(config: common.Config = None) -> None:
     # The snapshot speaks in Wikidata's ids, whichever wiki the settings are for.
     settings = common.settings_from(config).model_copy(update={"ids": Vocabulary(), "part_of": PartOfSettings()})
     stop = common.stop_on_signals()
-    for task in TaskOption:
+    for task in TaskName:
         print(f"== The {task} task ==\n")
-        _run(settings, Snapshot(DEMO / task, settings), task, stop, "the demo", DEMO / task)
+        carry_out(Job(task, "the demo", DEMO / task), Snapshot(DEMO / task, settings), settings, stop)
         print()
     print("Next: `borderbot explain France Belgium` gives the reasons, and `borderbot review` opens the queue.")
 
@@ -126,64 +126,3 @@ def explain(
         raise UsageError(f"{neighbour} is not among the neighbours of {item}: {known}")
     for result in chosen:
         show_explanation(*result)
-
-
-def _describe(scope: object, snapshot: Path | None) -> str:
-    if snapshot:
-        return f"the snapshot {snapshot.resolve().name}"
-    parts = {name: value for name, value in vars(scope).items() if value}
-    shown = (f"{name.replace('_', ' ')}: {' '.join(v) if isinstance(v, tuple) else v}" for name, v in parts.items())
-    return "; ".join(shown) or "the default scope"
-
-
-def _run(
-    settings: "Settings",
-    source: "Source",
-    task_name: str,
-    stop: Stop,
-    scope: str,
-    snapshot: Path | None,
-    shard: str = "1/1",
-    limit: int | None = None,
-    log: Path | None = None,
-    *,
-    dry: bool = True,
-) -> int:
-    import uuid
-    from functools import partial
-
-    from bot.cli.console import MAX_ROWS, progress, show_counts, show_proposals
-    from bot.domain.gate import Decision
-    from bot.domain.proposals import TaskName
-    from bot.pipeline.batches import Shard, in_batches
-    from bot.pipeline.log import log_line, new_log, open_log
-    from bot.pipeline.run import Pipeline, Results, digest, method_digest
-    from bot.pipeline.tasks import make_task
-    from bot.store.database import open_database
-    from bot.store.runs import Ending, Run, written_statements
-
-    part, engine = Shard.parse(shard), open_database(settings)
-    task = make_task(TaskName(task_name), settings, partial(written_statements, engine, source.wiki), stop)
-    log = log or new_log(settings, task.name)
-    # A snapshot is judged by its content, so only a live run takes up an interrupted one without looking again.
-    recipe = uuid.uuid4().hex if snapshot else digest(scope, part, method_digest(settings))
-    shown: Results = []
-    with open_log(log, snapshot) as file, progress() as advance:
-        this = Run(
-            engine, task.name, source.wiki, scope + (f", shard {shard}" if part.of > 1 else ""), recipe, str(log)
-        )
-
-        def report(places: int, results: Results) -> None:
-            file.writelines(log_line(*result) for result in results)
-            file.flush()
-            shown.extend([r for r in results if r[1].decision is not Decision.SKIP][: MAX_ROWS - len(shown)])
-            advance(places)
-
-        batches = in_batches(source.subjects(task.wanted), part, limit)
-        ending = Pipeline(task, source, this, settings, stop).process(batches, report)
-    show_proposals(shown, sum(n for (decision, _), n in this.counts.items() if decision is not Decision.SKIP))
-    show_counts(this.counts)
-    if ending is Ending.STOPPED:
-        print("Stopped before the end of the scope. The next run goes on from here.")
-    print(f"{'Dry run: nothing was edited. ' if dry else ''}The log of run {this.id} is {log}")
-    return this.id

@@ -1,16 +1,40 @@
-"""This bot's answers to labelled pairs."""
+"""A method's answers to labelled pairs."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from bot.borders.task import Borders
 from bot.domain.gate import Decision, decide
 from bot.domain.places import Item
 from bot.domain.proposals import Proposal
+from bot.evaluation import Method, published
 from bot.evaluation.labels import Label
 from bot.evaluation.metrics import Answer
 from bot.pipeline.batches import in_batches
-from bot.settings import Gate
+from bot.settings import Gate, Settings
 from bot.sources.base import Source
+from bot.sources.snapshot import Snapshot
+from bot.text.nli import Entailment
+
+
+def answers(labels: Sequence[Label], method: Method, model: str | None, settings: Settings) -> list[Answer]:
+    folders = dict.fromkeys(label.snapshot for label in labels)
+    parts = [
+        ([label for label in labels if label.snapshot == folder], Snapshot(Path(folder), settings))
+        for folder in folders
+    ]
+    if method is Method.BORDERBOT:
+        task = Borders(
+            settings, entailment=Entailment(settings.model.model_copy(update={"name": model} if model else {}))
+        )
+        return [answer_of(*pair, settings.gate) for part in parts for pair in proposals_for(*part, task)]
+    system = (
+        published.MaskFilling(model or published.MASK_MODEL, demonstration=method is Method.MASK_DEMO)
+        if method in (Method.MASK, Method.MASK_DEMO)
+        else published.Inference(model or published.INFERENCE_MODEL, patterns=method is Method.NLI_PATTERNS)
+    )
+    cases = (case for part in parts for case in published.cases(*part))
+    return [system(case) if case.premise else Answer(case.label, case.names) for case in cases]
 
 
 def proposals_for(labels: Sequence[Label], source: Source, task: Borders) -> Iterator[tuple[Label, Proposal | None]]:

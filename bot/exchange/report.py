@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import sqlalchemy as sa
 
 from bot.domain.proposals import TaskName
+from bot.domain.statistics import wilson_interval
 from bot.exchange import wikitext
 from bot.review.cards import Card, card_of, status_in_words
 from bot.review.rendering import percent
@@ -157,11 +158,6 @@ def _figures(made: tallies.Agreement) -> tuple[str, ...]:
         return (*counts, "none reviewed", "")
     low, high = wilson_interval(made.approved, made.total)
     return (*counts, f"{made.approved / made.total:.1%}", f"{low:.1%} to {high:.1%}")
-
-
-def wilson_interval(successes: int, trials: int, z: float = 1.96) -> tuple[float, float]:
-    centre, spread = successes + z**2 / 2, z * (successes * (trials - successes) / trials + z**2 / 4) ** 0.5
-    return max(0.0, (centre - spread) / (trials + z**2)), min(1.0, (centre + spread) / (trials + z**2))
 
 
 def _diff(edit: TrialEdit) -> str:

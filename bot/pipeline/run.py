@@ -1,26 +1,26 @@
 """One run of a task over a source."""
 
-import hashlib
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
-import msgspec
+from sqlalchemy.exc import SQLAlchemyError
 
-import bot
 from bot.domain.errors import Failure
 from bot.domain.gate import Verdict
 from bot.domain.places import Item, Place, Unavailable
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop, Stopped
 from bot.pipeline.batches import ahead
+from bot.pipeline.fingerprints import digest, method_digest
 from bot.pipeline.task import Task
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.runs import Ending, Reading, Run
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 Results = list[tuple[Proposal, Verdict]]
 
@@ -31,23 +31,6 @@ class Batch(NamedTuple):
     subjects: Sequence[str]
     known: dict[str, Reading]
     dossiers: dict[str, tuple[str, Any]]
-
-
-def digest(*values: object) -> str:
-    return hashlib.blake2b(msgspec.msgpack.encode(values, order="deterministic"), digest_size=16).hexdigest()
-
-
-def method_digest(settings: Settings) -> str:
-    """Changes with everything but the input that decides a proposal: the code, the model and the settings."""
-    package = Path(bot.__file__).parent
-    code = [
-        path.read_bytes()
-        for part in ("domain", "text", "borders", "partof")
-        for path in sorted((package / part).rglob("*.py"))
-    ]
-    model = Path(settings.model.name)
-    weights = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(model.glob("*"))]
-    return digest(code, weights, settings.model_dump_json(include={"language", "model", "part_of", "ids"}))
 
 
 class Pipeline:
@@ -78,13 +61,12 @@ class Pipeline:
         for id_, item in items.items():
             if isinstance(item, Unavailable):
                 known[id_] = self._skipped(id_, Reason.of("the item", item))
-        readable = [item for item in items.values() if isinstance(item, Item)]
-        dossiers = {}
-        for part in _isolating(lambda some: self._task.gather(self._source, some), readable):
-            if isinstance(part, tuple):
-                known[part[0].id] = self._skipped(part[0].id, part[1])
-            else:
-                dossiers |= {id_: (digest(self._method, dossier), dossier) for id_, dossier in part.items()}
+        readable = {id_: item for id_, item in items.items() if isinstance(item, Item)}
+        gathered, broken = _isolating(
+            lambda ids: self._task.gather(self._source, [readable[id_] for id_ in ids]), [*readable]
+        )
+        known |= {id_: self._skipped(id_, reason) for id_, reason in broken.items()}
+        dossiers = {id_: (digest(self._method, dossier), dossier) for id_, dossier in gathered.items()}
         for id_, reading in self._run.readings(dossiers).items():
             if reading.fingerprint == dossiers[id_][0]:
                 known[id_] = reading
@@ -96,25 +78,27 @@ class Pipeline:
             proposals = self._task.propose([dossiers[id_][1] for id_ in ids])
             return {id_: Reading(dossiers[id_][0], found) for id_, found in zip(ids, proposals, strict=True)}
 
-        readings: dict[str, Reading] = {}
-        for part in _isolating(propose, list(dossiers)):
-            readings |= {part[0]: self._skipped(*part)} if isinstance(part, tuple) else part
-        return readings
+        readings, broken = _isolating(propose, [*dossiers])
+        return readings | {id_: self._skipped(id_, reason) for id_, reason in broken.items()}
 
     def _skipped(self, subject: str, reason: Reason) -> Reading:
         return Reading("", [Proposal(self._task.name, Place(subject, subject), skipped=reason)])
 
 
-def _isolating(work: Callable[[Sequence[Any]], Any], values: Sequence[Any]) -> Iterator[Any]:
-    """Do the work on all values at once. If that breaks, halve them until the bad one stands alone with its reason."""
+def _isolating(
+    work: Callable[[Sequence[str]], Mapping[str, T]], ids: Sequence[str]
+) -> tuple[dict[str, T], dict[str, Reason]]:
+    """Do the work for all subjects at once. If that breaks, halve them until each bad one stands alone."""
     try:
-        yield work(values) if values else {}
-    except (Failure, Stopped, OSError, MemoryError):
+        return dict(work(ids)) if ids else {}, {}
+    except (Failure, Stopped, ImportError, MemoryError, OSError, SQLAlchemyError):  # no fault of one item
         raise
     except Exception as error:
-        if len(values) > 1:
-            yield from _isolating(work, values[: len(values) // 2])
-            yield from _isolating(work, values[len(values) // 2 :])
-        else:
-            logger.warning("%s could not be read: %r", getattr(values[0], "id", values[0]), error)
-            yield values[0], Reason("the item could not be read", repr(error))
+        if len(ids) == 1:
+            logger.warning("%s could not be read: %r", ids[0], error)
+            return {}, {ids[0]: Reason("the item could not be read", repr(error))}
+    (done, broken), (also_done, also_broken) = (
+        _isolating(work, ids[: len(ids) // 2]),
+        _isolating(work, ids[len(ids) // 2 :]),
+    )
+    return done | also_done, broken | also_broken

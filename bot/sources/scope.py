@@ -90,6 +90,15 @@ class Scope:
         if len(given := [kind for kind, value in kinds.items() if value]) > 1:
             raise UsageError(f"{given[0]} and {given[1]} are different scopes; give one of them")
 
+    def __str__(self) -> str:
+        options = {"--items": self.items_file, "--within": self.within, "--class": self.of_class, "--dump": self.dump}
+        given = [
+            *self.items,
+            *(f"{option} {value}" for option, value in options.items() if value),
+            *["--all"] * self.everything,
+        ]
+        return " ".join(given) or "the default scope"
+
     def names(self) -> list[Name]:
         """The items that were named, on the command line and in the file."""
         typed = [Name.parse(part, "ITEM") for text in self.items for part in _without_header(text)]

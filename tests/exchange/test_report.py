@@ -2,7 +2,7 @@ import mwparserfromhell
 import pytest
 
 from bot.domain.proposals import State
-from bot.exchange.report import wilson_interval
+from bot.domain.statistics import wilson_interval
 from tests.factories import DOUBT, proposal, store
 from tests.review.samples import hostile, suburb, waiting
 

@@ -1,0 +1,59 @@
+"""Carrying out one run for `run` and `demo`, and showing it."""
+
+import secrets
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.cli.console import MAX_ROWS, progress, show_counts, show_proposals
+from bot.domain.gate import Decision
+from bot.domain.proposals import TaskName
+from bot.domain.stopping import Stop
+from bot.pipeline.batches import WHOLE, Shard, in_batches
+from bot.pipeline.fingerprints import digest, method_digest
+from bot.pipeline.log import log_line, new_log, open_log
+from bot.pipeline.run import Pipeline, Results
+from bot.pipeline.tasks import make_task
+from bot.settings import Settings
+from bot.sources.base import Source
+from bot.store.database import open_database
+from bot.store.runs import Ending, Run, written_statements
+
+
+class Job(NamedTuple):
+    task: TaskName
+    scope: str
+    """In words."""
+    snapshot: Path | None = None
+    shard: Shard = WHOLE
+    limit: int | None = None
+    log: Path | None = None
+    dry: bool = True
+
+
+def carry_out(job: Job, source: Source, settings: Settings, stop: Stop) -> int:
+    """Returns the id of the run."""
+    engine, log = open_database(settings), job.log or new_log(settings, job.task)
+    task = make_task(job.task, settings, partial(written_statements, engine, source.wiki), stop)
+    scope = job.scope + (f", shard {job.shard.number}/{job.shard.of}" if job.shard != WHOLE else "")
+    # A snapshot is judged by its content, so only a live run takes up an interrupted one without looking again.
+    recipe = secrets.token_hex(16) if job.snapshot else digest(scope, method_digest(settings))
+    shown: Results = []
+    with open_log(log, job.snapshot) as file, progress() as advance:
+        run = Run(engine, job.task, source.wiki, scope, recipe, str(log))
+
+        def report(places: int, results: Results) -> None:
+            file.writelines(log_line(*result) for result in results)
+            file.flush()
+            proposed = [result for result in results if result[1].decision is not Decision.SKIP]
+            shown.extend(proposed[: MAX_ROWS - len(shown)])
+            advance(places)
+
+        batches = in_batches(source.subjects(task.wanted), job.shard, job.limit)
+        ending = Pipeline(task, source, run, settings, stop).process(batches, report)
+    show_proposals(shown, sum(number for (decision, _), number in run.counts.items() if decision is not Decision.SKIP))
+    show_counts(run.counts)
+    if ending is Ending.STOPPED:
+        print("Stopped before the end of the scope. The next run goes on from here.")
+    print(f"{'Dry run: nothing was edited. ' if job.dry else ''}The log of run {run.id} is {log}")
+    return run.id
