@@ -1,0 +1,46 @@
+import pytest
+
+from bot.domain.statistics import wilson_interval
+from bot.evaluation.labels import read_labels
+from bot.evaluation.published import Inference, cases
+from bot.sources.snapshot import Snapshot
+from tests.snapshots import kelmar, write_lines
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    folder = kelmar(tmp_path / "s", "It lies south of [[Dray]]. It borders [[Sill]] to the east.")
+    labels = {"Q2": ["north"], "Q3": ["southeast"]}
+    write_lines(
+        folder / "gold.jsonl", [{"subject": "Q1", "neighbour": id_, "directions": d} for id_, d in labels.items()]
+    )
+    return folder
+
+
+def test_evaluate_prints_the_figures_and_the_errors_and_draws_the_curves(borderbot, labelled, tmp_path):
+    shown = borderbot("evaluate", labelled, "--chart", tmp_path / "curves.png").stdout
+    assert "wrong write: Kelmar → Sill: east; labelled southeast." in shown
+    assert "P@1              0.5000" in shown
+    assert "write precision  0.5000 (1 of 2 wrong; 95% interval 0.0945 to 0.9055)" in shown
+    assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_published_method_chooses_its_template_by_the_wording_and_minds_the_inversion(
+    labelled, settings, entailment
+):
+    dray, sill = cases(read_labels(labelled), Snapshot(labelled, settings))
+    assert dray.premise == "Kelmar lies south of Dray."
+    system = Inference(entailment.model.name, patterns=True)
+    assert [system(case).chosen for case in (dray, sill)] == [("north",), ("east",)]
+    assert len(system(dray).ranked) == 8
+
+
+def test_mask_filling_ranks_three_words(borderbot, labelled):
+    model = "distilbert/distilbert-base-uncased"
+    shown = borderbot("evaluate", labelled, "--method", "mask-demo", "--model", model, "--sample", "1").stdout
+    assert "stated pairs     1" in shown
+    assert "P@3 " in shown
+
+
+def test_the_interval_is_honest_when_nothing_was_wrong():
+    assert wilson_interval(100, 100) == pytest.approx((0.963, 1), abs=0.001)

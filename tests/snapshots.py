@@ -1,0 +1,44 @@
+"""Snapshots of invented places."""
+
+import json
+
+from tests.sources.world import entity, square
+
+
+def write_lines(path, values):
+    path.write_text("".join(json.dumps(value, ensure_ascii=False) + "\n" for value in values), "utf-8")
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def page(title, item, wikitext, revid=1):
+    return {"site": "enwiki", "title": title, "wikibase_item": item, "revid": revid, "wikitext": wikitext}
+
+
+def save(folder, entities, pages=(), shapes=None, links=None):
+    folder.mkdir(exist_ok=True)
+    write_lines(folder / "entities.jsonl", entities)
+    write_lines(folder / "pages.jsonl", pages)
+    features = [{"type": "Feature", "id": id_, "geometry": shape} for id_, shape in (shapes or {}).items()]
+    (folder / "shapes.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    targets = [{"site": "enwiki", "title": title, "wikibase_item": id_} for title, id_ in (links or {}).items()]
+    write_lines(folder / "links.jsonl", targets)
+    return folder
+
+
+def box(x, y):
+    return square(x, y)["features"][0]["geometry"]
+
+
+def kelmar(folder, text="It borders [[Dray]] to the north and [[Sill]] to the east.", revid=1):
+    """Kelmar, with Dray to its north and Sill to its east."""
+    entities = [
+        entity("Q1", "Kelmar", P625=(0, 0), P47=["Q2", "Q3"]),
+        entity("Q2", "Dray", P625=(0, 1)),
+        entity("Q3", "Sill", P625=(1, 0)),
+    ]
+    return save(
+        folder, entities, [page("Kelmar", "Q1", f"'''Kelmar''' is a country. {text}", revid)], {"Q1": box(0, 0)}
+    )

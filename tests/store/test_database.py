@@ -1,0 +1,49 @@
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from bot.domain.errors import Failure
+from bot.settings import Settings
+from bot.store import edit_tables, queue, reviews  # noqa: F401 (they add their tables)
+from bot.store.database import connect, database_url, writing
+from bot.store.tables import metadata
+from tests.factories import proposal, store
+
+
+def test_the_migrations_build_the_tables_as_they_are_declared(database):
+    with database.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_names_in_any_script_survive_and_ids_keep_their_case(database):
+    names = ("Île-d’Or 北京 🇫🇷", "القاهرة")
+    stored = [proposal(names=names, statement="q1$abc"), proposal(target="Q3", statement="Q1$ABC")]
+    assert [record.proposal for record in store(database, stored)] == stored
+    assert len(store(database, stored[:1], wiki="http://a/W")) + 1 == len(
+        store(database, stored[:1], wiki="http://a/w")
+    )
+
+
+def test_a_database_from_a_newer_version_is_left_alone(database):
+    with writing(database) as connection:
+        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(Failure, match="newer borderbot"):
+        connect(database.url)
+
+
+def test_no_connection_to_mariadb_stays_open(mariadb, mariadb_url):
+    engine = connect(mariadb_url)
+    store(engine, [proposal()])
+    with engine.connect() as connection:
+        others = "SELECT COUNT(*) FROM information_schema.processlist WHERE db = DATABASE() AND command = 'Sleep'"
+        assert connection.scalar(sa.text(others)) == 0
+
+
+def test_toolsdb_is_picked_up_and_its_password_is_never_shown(monkeypatch):
+    monkeypatch.setenv("TOOL_TOOLSDB_USER", "s123")
+    monkeypatch.setenv("TOOL_TOOLSDB_PASSWORD", "hunter2")
+    assert database_url(Settings()).database == "s123__borderbot"
+    with pytest.raises(Failure, match="cannot open the database") as failure:
+        connect(database_url(Settings(database="mysql://127.0.0.1:9/nothing")))
+    assert "hunter2" not in str(failure.value)
