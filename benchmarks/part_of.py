@@ -1,24 +1,21 @@
 """The speed of `part-of read`, and the memory of `part-of annotate` on dumps of two sizes.
 
-    python benchmarks/part_of.py                    # the two measures
-    python benchmarks/part_of.py --corpus FILE      # only write a generated corpus for `part-of train`
+    python -m benchmarks.part_of                    # the two measures
+    python -m benchmarks.part_of --corpus FILE      # only write a generated corpus for `part-of train`
 
 The articles are generated from the wordings below, with real names in random combinations.
 """
 
 import argparse
 import bz2
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from importlib.resources import files
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-BORDERBOT = Path(sys.executable).with_name("borderbot")
+from benchmarks import processes
+
 STATES = ("Bayern", "Hessen", "Niedersachsen", "Sachsen", "Thüringen", "Rheinland-Pfalz")
 SUBURBS = (
     "ist ein {part} der {town} {parent} im {county} in {state}.",
@@ -77,13 +74,7 @@ def write_dump(path: Path, articles: int) -> None:
 
 def measure(folder: Path, *arguments: object) -> tuple[float, float]:
     """Seconds and peak MiB of one command, from start to exit."""
-    started = time.perf_counter()
-    command = [BORDERBOT, "part-of", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"BORDERBOT_HOME": str(folder)})
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    return processes.measure(["part-of", *map(str, arguments)], {"BORDERBOT_HOME": str(folder)})
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """How time and memory of `borderbot run` grow with the number of statements, on generated snapshots.
 
-    python benchmarks/scale.py 100000 1000000 --dense 4000
+    python -m benchmarks.scale 100000 1000000 --dense 4000
 
 The places lie in a grid and have four borders each. One lead in a hundred states directions; in the dense snapshot
 all do. Each run is a process of its own with an empty home. The times leave out fetching from the wikis.
@@ -9,15 +9,13 @@ all do. Each run is a process of its own with an empty home. The times leave out
 import argparse
 import json
 import math
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks import processes
 
 SIDES = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmprtvz" for vowel in "aeiou"]
@@ -104,18 +102,12 @@ def measure(statements: int, stating: float) -> Result:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         generate(folder, statements, stating)
-        command = [sys.executable, "-m", "bot", "run", "--snapshot", name, "--log", f"{name}/log.jsonl"]
-        start = time.perf_counter()
-        with (folder / "output").open("w") as output:
-            env = os.environ | {"BORDERBOT_HOME": f"{name}/home"}
-            process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            raise SystemExit((folder / "output").read_text()[-2000:])
+        cost = processes.measure(
+            ["run", "--snapshot", name, "--log", f"{name}/log.jsonl"], {"BORDERBOT_HOME": f"{name}/home"}
+        )
         with (folder / "log.jsonl").open() as log:
             decisions = Counter(json.loads(line)["decision"] for line in log)
-    return Result(decisions.total(), seconds, usage.ru_maxrss / 1024, decisions)
+    return Result(decisions.total(), *cost, decisions)
 
 
 def show(result: Result, leads: str) -> None:
