@@ -51,7 +51,7 @@ def passes(proposal: Proposal, *, model: bool = True, on_map: bool = False, neig
     """A gate that knows only some of the evidence."""
     asked = [p.stance for p in proposal.evidence if (on_map if isinstance(p, Bearing) else neighbour)]
     found = features(proposal.evidence, [d for d in proposal.doubts if d != doubts.SENTENCE_SUSPECT])
-    read = not found["unsure wording"] and not found["neighbour only"]
+    read = not found["unsure wording"] and doubts.NEIGHBOUR_ONLY not in proposal.doubts
     confirmed = not (on_map or neighbour) or (Stance.AGREES in asked and Stance.CONTRADICTS not in asked)
     return read and confirmed and not (model and doubts.NOT_ENTAILED in proposal.doubts)
 

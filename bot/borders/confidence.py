@@ -1,4 +1,4 @@
-"""How likely a proposal is to be right: a logistic model over its evidence, fitted by benchmarks/calibrate.py."""
+"""How likely a proposal is to be right: a logistic model over its evidence, fitted by benchmarks/accuracy.py."""
 
 import math
 from collections.abc import Sequence
@@ -8,15 +8,16 @@ from bot.domain.evidence import Bearing, Evidence, Quote, Stance
 from bot.domain.proposals import Reason
 
 WEIGHTS = {
-    "base": 0.0,
-    "entailment": 3.0,
-    "map agrees": 2.0,
-    "map contradicts": -4.0,
-    "neighbour agrees": 1.0,
-    "neighbour contradicts": -2.0,
-    "unsure wording": -2.5,
-    "neighbour only": -2.0,
+    "base": 2.94,
+    "map agrees": 2.74,
+    "map contradicts": -3.4,
+    "neighbour agrees": 0.49,
+    "neighbour contradicts": -0.83,
+    "unsure wording": -1.18,
 }
+
+FULLY_ENTAILED = 0.9
+"""The labelled pairs nearly all score above this, so no weight can be fitted. A lower score scales the confidence down."""
 
 _UNSURE = (
     doubts.ABOUT_A_PART,
@@ -33,19 +34,17 @@ def features(evidence: Sequence[Evidence], reasons: Sequence[Reason]) -> dict[st
     kinds = {reason.kind for reason in reasons}
     on_the_map = {piece.stance for piece in evidence if isinstance(piece, Bearing)}
     from_the_neighbour = {piece.stance for piece in evidence if not isinstance(piece, Bearing)}
-    checks = [check.entailment for piece in evidence if isinstance(piece, Quote) for check in piece.checks]
     return {
         "base": 1.0,
-        "entailment": min(checks, default=1.0),
         "map agrees": Stance.AGREES in on_the_map,
         "map contradicts": Stance.CONTRADICTS in on_the_map,
         "neighbour agrees": Stance.AGREES in from_the_neighbour,
         "neighbour contradicts": Stance.CONTRADICTS in from_the_neighbour,
         "unsure wording": any(doubt.kind in kinds for doubt in _UNSURE),
-        "neighbour only": doubts.NEIGHBOUR_ONLY.kind in kinds,
     }
 
 
 def confidence(evidence: Sequence[Evidence], reasons: Sequence[Reason]) -> float:
     odds = sum(WEIGHTS[name] * value for name, value in features(evidence, reasons).items())
-    return round(1 / (1 + math.exp(-odds)), 3)
+    checks = [check.entailment for piece in evidence if isinstance(piece, Quote) for check in piece.checks]
+    return round(min(1, min(checks, default=1) / FULLY_ENTAILED) / (1 + math.exp(-odds)), 3)

@@ -1,5 +1,6 @@
 """Where one place lies from another on the map. This supports or contradicts a direction; it never proposes one."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -7,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import shapely
 from pyproj import Geod
+from shapely.affinity import translate
 
 from bot.domain.compass import Direction, angle_between
 from bot.domain.evidence import Bearing, Stance
@@ -34,7 +36,7 @@ class Territory:
     @cached_property
     def size(self) -> float:
         """The width of the main part, roughly, in degrees."""
-        return float(self.parts[0].area) ** 0.5
+        return math.sqrt(self.parts[0].area)
 
     @property
     def point(self) -> Point | None:
@@ -48,10 +50,7 @@ class Territory:
     def around(self, longitude: float) -> list[Any]:
         """The parts, each moved by whole turns to lie closest to a longitude. This undoes the antimeridian."""
         turns = np.round((longitude - shapely.bounds(self.parts)[:, 0::2].mean(axis=1)) / 360)
-        return [
-            shapely.transform(part, lambda xy, t=turn: np.add(xy, (360 * t, 0))) if turn else part
-            for part, turn in zip(self.parts, turns, strict=True)
-        ]  # type: ignore[misc]
+        return [translate(part, 360 * n) if n else part for part, n in zip(self.parts, turns, strict=True)]
 
     @cached_property
     def outline(self) -> Outline:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from bot.cli import common
-from bot.cli.run import TaskOption
 from bot.domain.errors import Failure
+from bot.domain.proposals import TaskName
 from bot.domain.stopping import Stopped
 
 commands = typer.Typer()
@@ -23,7 +23,7 @@ def snapshot(
     everything: common.Everything = False,
     dump: common.Dump = None,
     limit: common.Limit = None,
-    task: Annotated[TaskOption, typer.Option(help="The task that it is for.")] = TaskOption.BORDERS,
+    task: Annotated[TaskName, typer.Option(help="The task that it is for.")] = TaskName.BORDERS,
     config: common.Config = None,
 ) -> None:
     """Save what a run would read from the wikis, so that `run --snapshot DIR` gives the same result offline.
@@ -35,7 +35,6 @@ def snapshot(
     """
     from bot.cli.console import progress
     from bot.domain.places import Item
-    from bot.domain.proposals import TaskName
     from bot.pipeline.batches import in_batches
     from bot.pipeline.tasks import make_task
     from bot.sources.saving import SUBJECTS, Recording, check_free
@@ -44,7 +43,7 @@ def snapshot(
     settings, stop = common.settings_from(config), common.stop_on_signals()
     check_free(folder)
     source = Recording(settings, Scope(tuple(items or ()), items_file, within, of_class, everything, dump), stop)
-    reader = make_task(TaskName(task), settings)
+    reader = make_task(task, settings)
     try:
         with progress() as advance:
             for batch in in_batches(source.subjects(reader.wanted), limit=limit):

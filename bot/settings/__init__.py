@@ -134,7 +134,7 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[tuple[str, ...], int]]:
         raise UsageError(f"{path}, line 1: expected settings in the form `name: value`")
 
     lines: dict[tuple[str, ...], int] = {}
-    pending = [((), root)]
+    pending: list[tuple[tuple[str, ...], yaml.Node | None]] = [((), root)]
     while pending:
         parents, node = pending.pop()
         for key, value in node.value if isinstance(node, yaml.MappingNode) and len(parents) < 4 else ():
