@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from msgspec import msgpack
+
 from bot.domain.compass import Direction
 from bot.domain.evidence import Bearing
-from bot.domain.places import Item, Place, Shape
+from bot.domain.places import Item, Place
 
 if TYPE_CHECKING:
     from bot.borders.geometry import Territory
@@ -16,11 +18,11 @@ class Atlas:
         self._language = language
         self._territories: dict[str, Territory] = {}
 
-    def place(self, item: Item, shape: Shape | None) -> Place:
+    def place(self, item: Item, shape: bytes | None) -> Place:
         from bot.borders.geometry import Territory
 
         if item.id not in self._territories:
-            self._territories[item.id] = Territory(item.point, shape)
+            self._territories[item.id] = Territory(item.point, msgpack.decode(shape) if shape else None)
         territory = self._territories[item.id]
         return Place(item.id, item.label(self._language), territory.point, territory.outline)
 

@@ -1,15 +1,19 @@
 """Gathering all that bears on the borders of some subjects."""
 
+import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from bot.borders.language import Claim, Language
 from bot.borders.reading import claims_in, lead_of, location_sections_of
-from bot.domain.places import Absence, Article, Item, Place, Shape, Statement, Unavailable
+from bot.domain.places import Absence, Article, Item, Place, Statement, Unavailable
 from bot.domain.proposals import Reason
 from bot.sources.base import Source
 from bot.text import Sentence
+
+logger = logging.getLogger(__name__)
 
 Written = Callable[[Collection[str]], Collection[tuple[str, str]]]
 """Given some subjects, the pairs of subject and neighbour whose direction this bot wrote."""
@@ -31,7 +35,8 @@ class Border(Struct):
     ours: Account | None = None
     theirs: Account | None = None
     statement_back: Statement | None = None
-    shape: Shape | None = None
+    shape: bytes | None = None
+    """GeoJSON as MessagePack, which takes a tenth of the memory."""
 
     @property
     def has_evidence(self) -> bool:
@@ -44,7 +49,7 @@ class Dossier(Struct):
     regions: tuple[Place, ...] = ()
     unread: Reason | None = None
     """Why the subject's article could not be read."""
-    shape: Shape | None = None
+    shape: bytes | None = None
 
     @property
     def neighbours(self) -> list[Item]:
@@ -172,9 +177,13 @@ class Gatherer:
             if border.neighbour and (border.has_evidence or (self._audit and not border.skipped))
         ]
         places = {item.id: item for dossier, _, neighbour in mapped for item in (dossier.subject, neighbour)}
-        shapes = {
-            id_: shape for id_, shape in self._source.shapes([*places.values()]).items() if isinstance(shape, dict)
-        }
+        waiting, shapes = iter(places.values()), {}
+        while some := [*islice(waiting, 50)]:
+            for id_, shape in self._source.shapes(some).items():
+                if isinstance(shape, Unavailable):
+                    logger.warning("%s: %s; its coordinates are used", id_, Reason.of("the shape", shape))
+                else:
+                    shapes[id_] = msgpack.encode(shape)
         for dossier, border, neighbour in mapped:
             dossier.shape, border.shape = shapes.get(dossier.subject.id), shapes.get(neighbour.id)
 

@@ -9,6 +9,7 @@ import typer
 from bot import __version__
 from bot.cli import doctor, edits, evaluate, exchange, partof, review, run, snapshot
 from bot.domain.errors import Failure
+from bot.domain.stopping import Stopped
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for module in (run, review, edits, evaluate, exchange, snapshot, partof, doctor):
@@ -60,6 +61,8 @@ def _as_failure(error: Exception) -> Failure:
     """Trouble with files and the database is the user's to mend; anything else is a bug and keeps its traceback."""
     if isinstance(error, Failure):
         return error
+    if isinstance(error, Stopped):
+        return Failure("stopped before the work was done")
     if isinstance(error, OSError):
         return Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     from sqlalchemy.exc import OperationalError

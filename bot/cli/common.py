@@ -54,7 +54,7 @@ def open_source(settings: "Settings", scope: "Scope", snapshot: Path | None, sto
         raise UsageError("--snapshot reads all of a snapshot: it goes with no item, --within, --class, --all or --dump")
     from bot.sources.snapshot import Snapshot
 
-    return Snapshot(snapshot, settings)
+    return Snapshot(snapshot, settings, stop)
 
 
 def stop_on_signals(max_seconds: float | None = None) -> Stop:

@@ -6,7 +6,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+from typer import echo, style
 
 from bot.cli.common import printable
 from bot.domain.compass import in_words
@@ -14,11 +15,8 @@ from bot.domain.evidence import Quote
 from bot.domain.gate import Decision, Verdict
 from bot.domain.proposals import Proposal
 
-if TYPE_CHECKING:
-    from rich.text import Text
-
-COLOURS = {Decision.WRITE: "green", Decision.REVIEW: "yellow", Decision.SKIP: "dim"}
-MAX_ROWS = 60
+COLOURS = {Decision.WRITE: "green", Decision.REVIEW: "yellow", "place": "cyan", "direction": "magenta"}
+MAX_ROWS = 1000 if sys.stdout.isatty() else 60
 LOG_EVERY = 30  # seconds
 
 
@@ -49,41 +47,37 @@ def progress() -> Iterator[Callable[[int], None]]:
 
 def show_proposals(results: Sequence[tuple[Proposal, Verdict]], total: int) -> None:
     """A table of the first proposals, grouped under the sentence that they were read from."""
-    from rich.console import Console
-    from rich.text import Text
-
-    console = Console(highlight=False, width=None if sys.stdout.isatty() else 120)
     groups: dict[tuple[str, str], list[tuple[Proposal, Verdict]]] = {}
     for proposal, verdict in results:
         sentence = proposal.quotes[0].sentence if proposal.quotes else ""
         groups.setdefault((proposal.subject.id, sentence), []).append((proposal, verdict))
-    width = min(36, max((len(p.target.label) for p, _ in results if p.target), default=0))
+    width = min(30, max((len(p.target.label) for p, _ in results if p.target), default=0))
     for group in groups.values():
         first = group[0][0]
-        heading = Text(printable(f"{first.subject.label} ({first.subject.id})"), "bold")
-        if first.quotes:
-            source = f", from “{first.quotes[0].title}”" if first.quotes[0].side == "neighbour" else ""
-            heading = Text.assemble(heading, printable(f"{source}: "), _sentence([p.quotes[0] for p, _ in group]))
-        console.print(heading)
+        heading = style(printable(f"{first.subject.label} ({first.subject.id})"), bold=True)
+        if quotes := [proposal.quotes[0] for proposal, _ in group if proposal.quotes]:
+            source = f", from “{quotes[0].title}”" if quotes[0].side == "neighbour" else ""
+            heading += f"{printable(source)}: {_highlighted(quotes)}"
+        echo(heading)
         for proposal, verdict in group:
-            target = printable(proposal.target.label if proposal.target else "")
+            target = proposal.target.label if proposal.target else ""
             answer = in_words(proposal.directions) if proposal.directions else "contains it"
-            why = "" if verdict.decision is Decision.WRITE else f"  {printable(str(verdict.reason))}"
-            row = f"{target:{width}}  {answer:20} {proposal.confidence:.3f}{why}"
-            console.print(Text.assemble((f"  {verdict.decision:8}", COLOURS[verdict.decision]), row), soft_wrap=True)
+            why = "" if verdict.decision is Decision.WRITE else f"  {verdict.reason}"
+            row = printable(f"{target:{width}}  {answer:16} {proposal.confidence:.3f}{why}")
+            echo(style(f"  {verdict.decision:8}", COLOURS[verdict.decision]) + row)
     if total > len(results):
         print(f"… and {total - len(results):,} more: see the log, or `borderbot review`.")
     if results:
         print()
 
 
-def _sentence(quotes: Sequence[Quote]) -> "Text":
-    from rich.text import Text
-
-    text = Text(printable(quotes[0].sentence))
-    for span in (span for quote in quotes for span in quote.spans):
-        text.stylize("cyan" if span.kind == "place" else "magenta", span.start, span.end)
-    return text
+def _highlighted(quotes: Sequence[Quote]) -> str:
+    sentence, shown, at = printable(quotes[0].sentence), "", 0
+    for span in sorted((span for quote in quotes for span in quote.spans), key=lambda span: span.start):
+        if span.start >= at:
+            shown += sentence[at : span.start] + style(sentence[span.start : span.end], COLOURS[span.kind])
+            at = span.end
+    return shown + sentence[at:]
 
 
 def show_counts(counts: Counter[tuple[Decision, str]]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import common
-from bot.domain.errors import Failure, UsageError
+from bot.domain.errors import UsageError
 from bot.evaluation import Method
 
 commands = typer.Typer()
@@ -91,7 +91,6 @@ def audit(
     from bot.borders.audit import Outcome
     from bot.cli.console import progress
     from bot.domain.compass import in_words
-    from bot.domain.stopping import Stopped
     from bot.pipeline.audit import audit_source
     from bot.pipeline.log import new_log, open_log
     from bot.sources.scope import Scope
@@ -101,19 +100,16 @@ def audit(
     source = common.open_source(settings, scope, snapshot, stop)
     log, counts = log or new_log(settings, "audit"), Counter[Outcome]()
     with open_log(log, snapshot) as file, progress() as advance:
-        try:
-            for places, findings in audit_source(source, settings, limit, stop):
-                file.writelines(msgspec.json.encode(finding) + b"\n" for finding in findings)
-                counts.update(finding.verdict for finding in findings)
-                for finding in (finding for finding in findings if finding.verdict is Outcome.CONTRADICTED):
-                    subject, neighbour = finding.names
-                    claim = f"{neighbour} ({finding.neighbour}) to the {in_words(finding.directions)}"
-                    print(common.printable(f"{subject} ({finding.subject}) has {claim}"))
-                    for piece in finding.evidence:
-                        print(common.printable(f"  {piece.stance + ':':13}{piece.describe()}"))
-                advance(places)
-        except Stopped:
-            raise Failure(f"stopped by a signal; the log so far is {log}") from None
+        for places, findings in audit_source(source, settings, limit, stop):
+            file.writelines(msgspec.json.encode(finding) + b"\n" for finding in findings)
+            counts.update(finding.verdict for finding in findings)
+            for finding in (finding for finding in findings if finding.verdict is Outcome.CONTRADICTED):
+                subject, neighbour = finding.names
+                claim = f"{neighbour} ({finding.neighbour}) to the {in_words(finding.directions)}"
+                print(common.printable(f"{subject} ({finding.subject}) has {claim}"))
+                for piece in finding.evidence:
+                    print(common.printable(f"  {piece.stance + ':':13}{piece.describe()}"))
+            advance(places)
     print(
         *(f"{counts[outcome]:>7,} {outcome}" for outcome in Outcome), f"Nothing was edited. The log is {log}", sep="\n"
     )

@@ -110,11 +110,15 @@ def explain(
       borderbot explain Q142 --snapshot saved
     """
     from bot.cli.console import show_explanation
-    from bot.pipeline.explain import is_named, read_now, recall
+    from bot.pipeline.explain import is_named, read_now
     from bot.sources.scope import Scope
+    from bot.store.database import open_database
+    from bot.store.runs import last_reading
 
     settings = common.settings_from(config)
-    results = [] if snapshot or live else recall(settings, item)
+    origin, results = (
+        ("", []) if snapshot or live else last_reading(open_database(settings), item.strip(), settings.gate)
+    )
     if not results:
         source = common.open_source(settings, Scope(() if snapshot else (item,)), snapshot, Stop())
         results = read_now(settings, source, item if snapshot else None)
@@ -124,5 +128,7 @@ def explain(
     if not chosen:
         known = ", ".join(common.printable(proposal.target.label) for proposal, _ in results if proposal.target)
         raise UsageError(f"{neighbour} is not among the neighbours of {item}: {known}")
+    if origin:
+        print(common.printable(f"As read by {origin}; --live reads it anew."), end="\n\n")
     for result in chosen:
         show_explanation(*result)

@@ -8,17 +8,10 @@ from bot.pipeline.run import Results
 from bot.pipeline.tasks import make_task
 from bot.settings import Settings
 from bot.sources.base import Source
-from bot.store.database import open_database
-from bot.store.runs import last_reading
 
 
 def is_named(place: Place | None, name: str) -> bool:
     return place is not None and name.strip().casefold() in (place.id.casefold(), place.label.casefold())
-
-
-def recall(settings: Settings, name: str) -> Results:
-    """What the latest run found for the subject with this id or label, under today's thresholds."""
-    return last_reading(open_database(settings), name.strip(), settings.gate)
 
 
 def read_now(settings: Settings, source: Source, name: str | None) -> Results:

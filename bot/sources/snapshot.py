@@ -12,6 +12,7 @@ import msgspec
 
 from bot.domain.errors import UsageError
 from bot.domain.places import Absence, Article, Item, Shape, Unavailable
+from bot.domain.stopping import Stop, Stopped
 from bot.settings import Settings
 from bot.sources.base import Wanted
 from bot.sources.entities import parse_item
@@ -50,10 +51,11 @@ class Link(msgspec.Struct):
 
 
 class Snapshot:
-    def __init__(self, folder: Path, settings: Settings) -> None:
+    def __init__(self, folder: Path, settings: Settings, stop: Stop | None = None) -> None:
         if not folder.is_dir():
             raise UsageError(f"{folder}: no such snapshot folder")
         self._folder, self._limits, self._ids = folder, settings.limits, settings.ids
+        self._stop = stop
         # An empty name gives a private database that spills to disk and is gone when closed.
         self._index = sqlite3.connect("", check_same_thread=False)
         self._index.executescript("""
@@ -156,6 +158,8 @@ class Snapshot:
                     yield where, line
 
     def _put(self, key: str, value: object) -> None:
+        if self._stop:
+            raise Stopped
         row = (value.why, value.detail) if isinstance(value, Unavailable) else (None, msgspec.msgpack.encode(value))
         self._index.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", (key, *row))
 

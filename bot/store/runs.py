@@ -166,19 +166,21 @@ def written_statements(engine: sa.Engine, wiki: str, subjects: Collection[str]) 
         }
 
 
-def last_reading(engine: sa.Engine, name: str, thresholds: Thresholds) -> list[tuple[Proposal, Verdict]]:
-    """All that the latest run found for the subject with this id or label."""
+def last_reading(engine: sa.Engine, name: str, thresholds: Thresholds) -> tuple[str, list[tuple[Proposal, Verdict]]]:
+    """Which run last read the subject with this id or label, and all that it found."""
     named = (
         readings.c.subject == name.upper() if re.fullmatch(r"[Qq]\d+", name) else readings.c.label == name.casefold()
     )
     with engine.connect() as connection:
         row = connection.execute(sa.select(readings).where(named).order_by(readings.c.run_id.desc()).limit(1)).first()
         if not row:
-            return []
+            return "", []
+        run = connection.execute(sa.select(runs).filter_by(id=row.run_id)).one()
         own = (proposals.c[key] == getattr(row, key) for key in ("subject", "task", "wiki"))
         closed = fetch(connection, RECORDS.where(*own, proposals.c.state.not_in([State.OPEN, State.WITHDRAWN])))
     settled = {(record.proposal.statement, _key(record.proposal)): _settled(record) for record in closed}
-    return [(p, settled.get((p.statement, _key(p))) or decide(p, thresholds)) for p in _decode(row.body)]
+    found = [(p, settled.get((p.statement, _key(p))) or decide(p, thresholds)) for p in _decode(row.body)]
+    return f"run {run.id} ({run.scope}, {run.started:%Y-%m-%d %H:%M} UTC)", found
 
 
 def _settled(record: Record) -> Verdict:
