@@ -143,11 +143,11 @@ def test_oauth_signs_the_requests(open_wiki):
 def log_in(live, tmp_path):
     """In a process of its own, because pywikibot reads its configuration once."""
 
-    def run(**env):
+    def run(script=LOG_IN, **env):
         (user := tmp_path / "user").mkdir()
         before = sorted(Path().iterdir())
         env = {name: value for name, value in os.environ.items() if name != "PYWIKIBOT_DIR"} | env | {"HOME": str(user)}
-        done = subprocess.run([sys.executable, "-c", LOG_IN], env=env, capture_output=True, text=True, input="")
+        done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True, input="")
         assert (sorted(Path().iterdir()), list(user.iterdir()), done.stderr) == (before, [], "")
         return done.stdout.strip()
 
@@ -168,6 +168,13 @@ def test_the_example_works_with_a_bot_password(log_in, settings, in_home):
     (folder / "user-config.py").write_text(EXAMPLE.read_text().replace("ExampleBot", "Borderbot"))
     (folder / "user-password.py").write_text(f'("Borderbot", BotPassword("task", "{PASSWORD}"))\n')
     assert log_in() == "Borderbot"
+
+
+def test_wikidatas_password_is_not_handed_to_another_wiki(log_in):
+    Path("user-config.py").write_text(EXAMPLE.read_text())
+    Path("user-password.py").write_text(f'("ExampleBot", BotPassword("task", "{PASSWORD}"))\n')
+    choose = LOG_IN.replace('log_in()["name"]', "configured_login()")  # which sends nothing
+    assert "sent to Wikidata only" in log_in(choose, BORDERBOT_WIKIS__WIKIBASE="https://wikibase.invalid/w/api.php")
 
 
 def test_the_example_works_with_oauth(log_in, live):

@@ -24,7 +24,7 @@ from bot.domain.errors import UsageError
 from bot.domain.stopping import Stop
 from bot.settings import Settings
 from bot.sources.live import errors
-from bot.sources.live.client import Client, user_agent
+from bot.sources.live.client import LOOPBACK, Client, user_agent
 from bot.sources.live.login import HOW_TO_LOG_IN, BotPassword, Login, OAuth, login_from_environment
 
 Json = dict[str, Any]
@@ -35,6 +35,8 @@ BATCH = 50
 READ_ACTIONS = ("query", "wbgetentities")
 LONGEST_GET = 4000
 USER_CONFIG = "user-config.py"
+SITE_CODES = {"test.wikidata.org": "test"} | dict.fromkeys(("www.wikidata.org", *LOOPBACK), "wikidata")
+"""The hosts that may be sent the password of user-config.py, which is Wikidata's."""
 
 
 class Wiki:
@@ -115,7 +117,11 @@ class Wiki:
         pywikibot = self._pywikibot
         if len(keys := pywikibot.comms.http.get_authentication(self.url) or ()) == 4:
             return OAuth(tuple(keys))
-        code = "test" if urlsplit(self.url).hostname == "test.wikidata.org" else "wikidata"
+        if not (code := SITE_CODES.get(urlsplit(self.url).hostname or "")):
+            raise UsageError(
+                f"no login is set up for {self.url}: set BORDERBOT_USERNAME and BORDERBOT_PASSWORD. "
+                "A password in user-config.py is sent to Wikidata only"
+            )
         try:
             with warnings.catch_warnings(action="ignore"):
                 manager = pywikibot.login.LoginManager(site=pywikibot.site.BaseSite(code, "wikidata"))
