@@ -97,12 +97,15 @@ class Batch:
 
 def is_alive(batch: sa.Row[Any]) -> bool:
     """A batch of this host is known to be dead at once; any other, when its signs of life have stopped."""
-    if batch.ending is not None or batch.alive_until < now():
-        return False
-    if os.name == "posix" and batch.host == socket.gethostname():
+    return batch.ending is None and batch.alive_until >= now() and not has_died(batch)
+
+
+def has_died(job: sa.Row[Any]) -> bool:
+    """Whether the process of a batch or run is known to be gone, which it can be only on this host."""
+    if os.name == "posix" and job.host == socket.gethostname():
         try:
             with suppress(PermissionError):
-                os.kill(batch.pid, 0)  # signal 0 only asks
+                os.kill(job.pid, 0)  # signal 0 only asks
         except ProcessLookupError:
-            return False
-    return True
+            return True
+    return False

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.domain.edits import Edit
 from bot.domain.gate import Thresholds
 from bot.store import queue
-from bot.store.batches import is_alive
+from bot.store.batches import has_died, is_alive
 from bot.store.edit_tables import additions, batches, edits, outcomes
 from bot.store.ledger import UNSETTLED, edit_in
 from bot.store.records import RECORDS, Record, fetch
@@ -18,7 +18,7 @@ from bot.store.tables import now, proposals, runs
 from bot.store.tallies import statuses
 
 SILENCE = timedelta(minutes=10)
-"""A run that has stored nothing for this long is taken for dead."""
+"""A run that has stored nothing for this long may have died on another host."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ def read_status(engine: sa.Engine, gate: Thresholds, latest: int) -> Status:
 
 
 def _run(row: sa.Row[Any]) -> RunStatus:
-    unended = "interrupted" if now() - row.seen > SILENCE else f"not ended; last seen {row.seen:%H:%M:%S}"
+    silent = f"no sign of life since {row.seen:%Y-%m-%d %H:%M}"
+    unended = "crashed" if has_died(row) else silent if now() - row.seen > SILENCE else "running"
     counts = msgspec.json.decode(row.counts, type=dict[str, dict[str, int]])
     decisions = {decision: sum(reasons.values()) for decision, reasons in counts.items()}
     return RunStatus(row.id, row.task, row.scope, row.started, row.ending or unended, decisions)
