@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.common import Config, MaxEdits, MaxTime, Write, settings_from, stop_on_signals
+from bot.domain.errors import Failure
 from bot.domain.stopping import Stop
 
 if TYPE_CHECKING:
@@ -85,7 +86,11 @@ def undo(
     if not write or not (additions or open_edits):
         return show_additions(batch, additions, sum(edit.batch == batch for edit in open_edits))
     runner = Runner(engine, settings, stop, show_outcome, undoes=batch)
-    return show_result(runner.run(Undo(runner, batch), max_edits))
+    undoing = Undo(runner, batch)
+    show_result(runner.run(undoing, max_edits))
+    if refused := undoing.refused():
+        raise Failure(f"what batch {batch} added still stands on {', '.join(refused)}; the lines above say why")
+    return None
 
 
 @commands.command()

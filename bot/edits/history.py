@@ -10,7 +10,7 @@ from bot.edits.repository import Repository, Revision
 
 RECENT_BYTES = 4 * 2**20
 ABOUT_SOMETHING_ELSE = re.compile(
-    r"/\* (wbset(label|description|aliases|sitelink)|clientsitelink|wbeditentity-update-languages"
+    r"/\* (wbset(label|description|aliases|sitelink)|clientsitelink|wbeditentity-update-languages(?!-and-other)"
     r"|wb(set|create|remove)(claim|qualifier|reference)[^*]*\*/ \[\[Property:)"
 )
 """A summary that the wiki itself wrote, and that names all that the edit touched."""

@@ -57,6 +57,8 @@ class Repository:
         if self._token:
             return
         user = self.wiki.log_in(self._login)
+        if "edit" not in user["rights"]:
+            raise Failure(f"{user['name']} may not edit: its login needs the grant “Edit existing pages”")
         if self._editing.bot_flag and "bot" not in user["rights"]:
             raise Failure(
                 f"editing.bot_flag is set, but {user['name']} has no bot right: the account needs the flag, "

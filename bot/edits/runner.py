@@ -10,7 +10,7 @@ from typing import Protocol
 import sqlalchemy as sa
 
 from bot.domain.edits import Edit, Stage
-from bot.domain.outcomes import Outcome, Setback
+from bot.domain.outcomes import Filtered, Halted, Invalid, Outcome, Setback
 from bot.domain.stopping import Stop, Stopped
 from bot.edits.patience import patiently
 from bot.edits.repository import Repository
@@ -23,7 +23,7 @@ from bot.store.records import Record
 log = logging.getLogger(__name__)
 
 FAILURES_IN_A_ROW = 3
-"""When this many items fail one after the other, the fault is not theirs."""
+"""When this many items newly fail or are refused one after the other, the fault is not theirs."""
 
 
 class Job(Protocol):
@@ -72,10 +72,10 @@ class Runner:
                 self.batch.ending = self._work_through(job, max_edits)
             except Stopped:
                 self.batch.ending = "stopped on request" if self.stop.requested else "out of time"
-                problems += ["stopped by a signal; the next run goes on from here"] * self.stop.requested
             except Setback as setback:
                 self.batch.ending = str(setback)
                 problems += [str(setback)] * setback.outcome.failure
+        problems += ["stopped by a signal; the next run goes on from here"] * self.stop.requested
         troubled = [edit for edit in self.ledger.unsettled() if edit.item in self._troubled]
         problems = problems or [f"{item}: {why}" for item, why in self._troubled.items() if why and why.failure][:3]
         problems += [
@@ -126,18 +126,47 @@ class Runner:
                 self.ledger.conclude(record, outcome)
             if not records:
                 log.warning("%s: %s", item, outcome)
-            self._failures = self._failures + 1 if outcome.failure else 0
-            if outcome.wiki_wide or self._failures >= FAILURES_IN_A_ROW:
+            if outcome.wiki_wide:
                 raise
+            self._count(outcome, records)
+
+    def _count(self, outcome: Outcome, records: Sequence[Record]) -> None:
+        """Items that fail in every run gather at the head of the queue, and must not hold up those behind them."""
+        if not (outcome.failure or isinstance(outcome, Filtered | Invalid)):
+            self._failures = 0
+        elif records and not self.ledger.met_before(records, outcome):
+            self._failures += 1
+        if self._failures >= FAILURES_IN_A_ROW:
+            raise Setback(Halted(f"{self._failures} items in a row could not be edited; the last was {outcome}"))
 
     def _attempt(self, job: Job, item: str) -> None:
+        """The wiki refuses a whole edit for one bad old value, and does not say where. So each is left out in turn."""
         self._writer.settle(item)
-        while self._due(job, item):
+        if not (refusal := self._refusal(job, item)):
+            return
+        suspects = self._due(job, item)
+        for suspect in suspects if len(suspects) > 1 else ():
+            if not self._refusal(job, item, without=suspect.id):
+                self.ledger.conclude(suspect, refusal)
+                return
+        raise Setback(refusal)
+
+    def _refusal(self, job: Job, item: str, without: int | None = None) -> Invalid | None:
+        try:
+            self._edit(job, item, without)
+        except Setback as setback:
+            if not isinstance(setback.outcome, Invalid):
+                raise
+            return setback.outcome
+        return None
+
+    def _edit(self, job: Job, item: str, without: int | None) -> None:
+        while self._due(job, item, without):
             if self.stop.wait(self.batch.seconds_to_turn()):
                 raise Stopped
             if not self.batch.claim(item):
                 return
-            records = self._due(job, item)
+            records = self._due(job, item, without)
             edit = job.prepare(item, records) if records else None
             if self.stop:
                 raise Stopped
@@ -147,8 +176,8 @@ class Runner:
             if self._writer.send(edit, [record for record in records if record.id in included]):
                 return
 
-    def _due(self, job: Job, item: str) -> list[Record]:
-        return [record for record in job.records(item) if record.id not in self.ledger.passed_over]
+    def _due(self, job: Job, item: str, without: int | None = None) -> list[Record]:
+        return [each for each in job.records(item) if each.id not in self.ledger.passed_over and each.id != without]
 
     def _patiently(self, work: Callable[[], None]) -> None:
         patiently(work, self.repository, self.settings, self.stop)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.domain.edits import Edit, Purpose, Step
 from bot.domain.errors import UsageError
-from bot.domain.outcomes import Gone, Setback
+from bot.domain.outcomes import Busy, Deleted, Gone, Setback
 from bot.domain.statements import Json, find, merge, parts
 from bot.edits import summary
 from bot.edits.changes import change_for
@@ -66,6 +66,12 @@ class Undo:
         batch, account = runner.batch.id, runner.repository.account
         text = summary.undoing(changes, self._undone, batch)
         return Edit(batch, Purpose.UNDO, item, entity["pageid"], entity["lastrevid"], tuple(steps), text, account)
+
+    def refused(self) -> list[str]:
+        """The items on which this run tried in vain."""
+        outcomes = self._runner.ledger.outcomes
+        failed = {id_ for id_, outcome in outcomes.items() if not isinstance(outcome, Busy | Deleted)}
+        return sorted({each.edit.item for each in self._additions() if each.record.id in failed})
 
     def _additions(self, **columns: str) -> list[Addition]:
         return not_undone(self._runner.batch.engine, batch_id=self._undone, **columns)

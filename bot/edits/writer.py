@@ -82,8 +82,10 @@ class Writer:
             for each in self._repository.revisions(edit.page, edit.base)
             if each.id not in known and each.user == edit.account and edit.batch in each.comment
         ]
+        rivals = [each for each in self._ledger.unsettled(edit.item) if each.batch == edit.batch and not each.revision]
         for saved in self._repository.contents(ours):
-            if all(parts(find(saved, step.statement)) == parts(step.after) for step in edit.steps):
+            is_nearest = all(_distance(edit, saved) <= _distance(each, saved) for each in rivals)
+            if is_nearest and not any(onto(step, saved).changes for step in edit.steps):
                 return self._ledger.saved_as(edit, saved["lastrevid"])
         self._ledger.not_saved(edit, for_sure=overdue)
         return edit
@@ -147,3 +149,8 @@ def onto(step: Step, entity: Json) -> Step:
     """The same change, made to the statement as the entity has it now."""
     current = find(entity, step.statement)
     return replace(step, before=current, after=merge(step.before, step.after, current))
+
+
+def _distance(edit: Edit, entity: Json) -> int:
+    """Not always 0 for the edit that was saved: the wiki normalises the old values that an edit sends back."""
+    return sum(len(parts(find(entity, step.statement)) ^ parts(step.after)) for step in edit.steps)

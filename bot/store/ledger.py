@@ -56,6 +56,12 @@ class Ledger:
         with self.batch.engine.connect() as connection:
             return set(connection.scalars(sa.select(edits.c.revision).filter_by(wiki=self.batch.wiki, item=item)))
 
+    def met_before(self, records: Collection[Record], outcome: Outcome) -> bool:
+        """Whether an earlier batch had this outcome for one of the proposals."""
+        same = sa.select(outcomes).filter_by(name=outcome.name).where(outcomes.c.batch_id != self.batch.id)
+        with self.batch.engine.connect() as connection:
+            return bool(connection.execute(same.where(outcomes.c.proposal_id.in_(r.id for r in records))).first())
+
     def intend(self, edit: Edit, records: Collection[Record] = ()) -> Edit | None:
         """Record that an edit is about to be sent. None if the lease or the turn is lost, or a record has changed."""
         with self.batch.locked() as connection:

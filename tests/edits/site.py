@@ -12,12 +12,14 @@ from bot.domain.evidence import Hierarchy, Quote, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Proposal, TaskName
 from bot.domain.statements import entity_in, find, item_snak, snak, statements_of
+from bot.domain.vocabulary import Vocabulary
 from tests import factories
 from tests.servers.wikibase import ADMIN, BOT, HUMAN, PASSWORD, Client, Proxy, Wikibase
 
 DATATYPES = dict.fromkeys(("shares_border", "direction", "located_in", "imported_from"), "wikibase-item")
 DATATYPES |= {"import_url": "url", "retrieved": "time", "end_time": "time"}
 POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+UNUSED = 9_000_000
 
 
 def _login(env, role, default):
@@ -29,13 +31,15 @@ class Wiki:
 
     def __init__(self, api_url, env):
         self.api_url, self.bot_login = api_url, _login(env, "BOT", BOT)
-        self.bot_name = self.bot_login[0].partition("@")[0]
+        self.bot_name = Client(api_url, *self.bot_login).name  # as the wiki spells it
         self.human_login = _login(env, "HUMAN", HUMAN)
         self.human, self.admin = Client(api_url, *self.human_login), Client(api_url, *_login(env, "ADMIN", ADMIN))
         given = json.loads(env.get("BORDERBOT_TEST_IDS", "{}"))
-        self.ids = {name: given.get(name) or self.new_property(datatype) for name, datatype in DATATYPES.items()}
-        self.ids["points"] = given.get("points") or {point: self.new_item() for point in POINTS}
-        self.ids["wikipedias"] = given.get("wikipedias") or {"enwiki": self.new_item(), "dewiki": self.new_item()}
+        # On another wiki P17 or P31 means something else, and may be a property that the tests have just made.
+        self.ids = {name: f"P{UNUSED + int(id_[1:])}" for name, id_ in Vocabulary() if isinstance(id_, str)}
+        self.ids |= {name: given.get(name) or self.new_property(datatype) for name, datatype in DATATYPES.items()}
+        for group, names in ("points", POINTS), ("wikipedias", ("enwiki", "dewiki")):
+            self.ids[group] = {name: given.get(group, {}).get(name) or self.new_item() for name in names}
         self.note = self.new_property("string")  # for what people add
 
     def new_property(self, datatype):

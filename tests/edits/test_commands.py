@@ -13,7 +13,7 @@ from bot.domain.proposals import State
 from tests.conftest import BORDERBOT
 from tests.edits.operator import Operator
 from tests.edits.site import Wiki, open_site
-from tests.servers.wikibase import OAUTH, faults
+from tests.servers.wikibase import OAUTH, PASSWORD, faults
 
 
 def batch_of(done):
@@ -65,6 +65,16 @@ def test_undo_refuses_an_unknown_batch_and_one_of_another_wiki(site, operator, b
     assert site.front.api_url in borderbot("undo", operator.apply().batch, "--write", status=2, env=other_wiki).stderr
 
 
+def test_an_undo_that_leaves_something_standing_fails_and_can_be_finished(site, operator, border, borderbot):
+    batch, item = operator.apply().batch, border.subject.id
+    site.administer("protect", item, protections="edit=sysop")
+
+    assert f"still stands on {item}" in borderbot("undo", batch, "--write", status=1).stderr
+
+    site.administer("protect", item, protections="edit=all")
+    assert "1 undone" in borderbot("undo", batch, "--write").stdout
+
+
 def test_after_a_crash_the_status_is_true_and_the_next_run_restores_the_other_edit(site, operator, border, borderbot):
     site.front.inject(faults.before(lambda: site.add_qualifier(border)), "wbeditentity")
     interrupted(site, faults.after)
@@ -96,6 +106,10 @@ def test_on_sigterm_the_edit_in_hand_is_finished_and_repaired(site, operator, bo
 
     assert (status, output.endswith("1 edit; 1 saved; stopped on request\n")) == (1, True)
     assert (site.notes(border), operator.state(waiting)) == (["theirs"], State.OPEN)
+
+
+def test_sigterm_during_the_last_edit_exits_with_1_as_it_does_for_run(site, operator, border):
+    assert (interrupted(site, faults.before, signal.SIGTERM)[1], operator.state(border)) == (1, State.WRITTEN)
 
 
 def test_sigterm_does_not_wait_for_a_wiki_that_hangs(site, operator, border):
@@ -161,3 +175,13 @@ def test_an_owner_only_oauth_consumer_can_write(wikidata, operator, monkeypatch)
 
         assert operator.apply().outcomes == {"saved": 1}
         assert wikidata.writes[-1].headers["authorization"].startswith("OAuth ")
+
+
+def test_a_bot_password_without_the_grant_to_edit_is_told_so(wikidata, site, operator, borderbot):
+    """Always on the stand-in, which has such a password."""
+    operator.store(*site.borders("north"), wiki=wikidata.api_url)
+    login = {"BORDERBOT_USERNAME": "Borderbot@basic", "BORDERBOT_PASSWORD": PASSWORD}
+
+    done = borderbot("apply", "--write", status=1, env=login | {"BORDERBOT_WIKIS__WIKIBASE": wikidata.api_url})
+
+    assert ("Edit existing pages" in done.stderr, wikidata.writes) == (True, [])

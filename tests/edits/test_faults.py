@@ -129,11 +129,50 @@ def test_one_item_that_keeps_failing_does_not_stop_the_run(site, operator, borde
     assert result.problems[0].startswith(f"{border.subject.id}: no reply")
 
 
-def test_a_wiki_that_fails_on_every_item_ends_the_run(site, operator):
-    operator.store(*(site.borders("north")[0] for _ in range(4)))
-    site.front.inject(faults.api_error("internal_api_error_Exception"), "wbeditentity", times=None)
+@pytest.mark.parametrize(
+    ("error", "outcome"),
+    [
+        (["internal_api_error_Exception"], "failed"),
+        (["failed-save", "abusefilter-disallowed"], "refused by a filter"),
+        (["modification-failed"], "invalid"),
+    ],
+)
+def test_three_items_in_a_row_end_the_run_but_do_not_hold_up_the_next(site, operator, error, outcome):
+    *bad, good = operator.store(*(site.borders("north")[0] for _ in range(4)))
+    items = [each.subject.id for each in bad]
+    site.front.inject(faults.api_error(*error), times=None, when=lambda sent: sent.params.get("id") in items)
 
-    assert operator.apply().outcomes == {"failed": 3}
+    first = operator.apply()
+    operator.apply()
+
+    assert (first.outcomes, first.problems[0].startswith("halted: 3 items in a row")) == ({outcome: 3}, True)
+    assert site.directions(good) == ["north"]
+
+
+@pytest.mark.parametrize("undoing", [False, True])
+def test_a_statement_that_the_wiki_refuses_without_naming_it_is_left_out(site, operator, undoing):
+    borders = operator.store(*site.borders("north", "east", "south"))
+    batch = operator.apply().batch if undoing else None
+    refusal = faults.api_error("modification-failed", "wikibase-validator-no-such-media")
+    site.front.inject(refusal, "wbeditentity", None, when=lambda sent: borders[1].statement in sent.params["data"])
+
+    result = operator.undo(batch) if undoing else operator.apply()
+
+    assert (result.edits, result.outcomes) == (1, {"undone" if undoing else "saved": 2, "invalid": 1})
+    assert [bool(site.directions(each)) for each in borders] == [not undoing, undoing, not undoing]
+
+
+def test_a_lost_reply_is_traced_although_the_wiki_normalised_an_old_value(site, operator, border):
+    def normalise():
+        params = site.front.writes[-1].params
+        params["data"] = params["data"].replace("old_file", "Old file")
+
+    site.add_reference(border, "old_file")
+    site.front.inject(faults.before(lambda: (normalise(), site.add_qualifier(border))), "wbeditentity")
+    site.front.inject(faults.lost_reply, "wbeditentity")
+
+    assert operator.apply().outcomes == {"saved": 1}
+    assert site.notes(border) == ["theirs", "Old file"]
 
 
 def test_an_unreadable_article_is_never_taken_for_a_changed_one(site, operator, border):

@@ -81,14 +81,15 @@ def test_building_on_an_edit_is_no_revert(site, operator, border):
     assert operator.state(border) is State.WRITTEN
 
 
-def test_in_a_long_history_only_the_telling_revisions_are_read():
+@pytest.mark.parametrize("vague", ["update:0|", "update-languages-and-other-short:0||de"])
+def test_in_a_long_history_only_the_telling_revisions_are_read(vague):
     comments = [
         "/* wbeditentity-create-item:0| */",
         "/* wbsetclaim-update:2||1|1 */ [[Property:P47]]: [[Q31]]",  # 2: names the neighbour
         "/* wbsetclaim-create:2||1 */ [[Property:P47]]: [[Q311]]",
         "/* wbremoveclaims-remove:1| */ [[Property:P18]]: Map.png",  # 4: shrinks, and says why
         "/* wbsetlabel-add:1|de */ Arden",
-        "/* wbeditentity-update:0| */ tidy up",  # 6: shrinks, and does not say why
+        f"/* wbeditentity-{vague} */ tidy up",  # 6: shrinks, and does not say why
         "/* wbeditentity-update:0| */ import",
         "/* wbsetlabel-add:1|fr */ Arden",  # 8: recent
     ]

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from bot.domain.statements import snak
-from bot.domain.vocabulary import Vocabulary
 
 LEAD = "'''Arden''' is a country. It is bordered by [[Brill]] to the north and [[Corvia]] to the east."
 
@@ -24,7 +23,7 @@ def snapshot(site, borders, tmp_path):
     entities, pages = [], []
     for name, (place, longitude, latitude) in places.items():
         entity, text = site.human.entity(place.id), LEAD if name == "Arden" else f"'''{name}''' is a country."
-        point = snak(Vocabulary().coordinates, "globecoordinate", {"longitude": longitude, "latitude": latitude})
+        point = snak(site.ids["coordinates"], "globecoordinate", {"longitude": longitude, "latitude": latitude})
         entity["claims"] = dict(entity["claims"]) | {point["property"]: [{"rank": "normal", "mainsnak": point}]}
         entities.append(entity | {"labels": {"en": {"value": name}}, "sitelinks": {"enwiki": {"title": name}}})
         page = {"site": "enwiki", "title": name, "wikibase_item": place.id, "wikitext": text}

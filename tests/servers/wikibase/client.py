@@ -3,6 +3,7 @@
 import json
 
 import requests
+import tenacity
 
 from tests.servers.wikibase.state import HUMAN, PASSWORD
 
@@ -30,6 +31,12 @@ class Client:
             raise Refusal(reply["error"])
         return reply
 
+    @tenacity.retry(  # a real wiki limits the rate of edits, and on SQLite turns away one of two at the same instant
+        retry=tenacity.retry_if_exception_message(match=r".*(actionthrottled|ratelimited|internal_api_error_DB)"),
+        stop=tenacity.stop_after_delay(65),
+        wait=tenacity.wait_fixed(1),
+        reraise=True,
+    )
     def write(self, action, **params):
         return self.read(action, token=self._token, **params)
 

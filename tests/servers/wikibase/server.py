@@ -137,9 +137,9 @@ class Wikibase(Front, State):
                 return Reply.of({"error": error.body})
 
     def new_session(self, login):
-        """A bot password named `lowvol` lacks the high-volume grant, and with it the bot right."""
+        """A bot password named `lowvol` lacks the high-volume grant, and with it the bot right; `basic`, any."""
         user, _, suffix = login.partition("@")
-        rights = {"read", "edit", "writeapi"}
+        rights = {"read", "writeapi"} if suffix == "basic" else {"read", "edit", "writeapi"}
         if "bot" in self.groups[user] and suffix != "lowvol":
             rights |= {"bot", "apihighlimits"}
         if "sysop" in self.groups[user]:
