@@ -59,6 +59,8 @@ def _joins_words(stretch: list[Token], following: Token, in_phrase: bool) -> boo
     last = stretch[-1]
     if last.tag is Tag.LOWER and words.INFLECTED.fullmatch(last.word):
         return following.tag in (*_WITHIN_PHRASE, Tag.NOUN) or (in_phrase and following.tag is Tag.PREPOSITION)
+    if last.tag is following.tag is Tag.NAME:  # "neben Aach, Bach und Dach"
+        return next((each.word for each in reversed(stretch) if each.tag is not Tag.NAME), "") in words.BESIDES
     if last.tag is following.tag is Tag.NOUN and len(stretch) > 1 and stretch[-2].word in ("der", "zur"):
         return all((noun := noun_of(each.word)) and noun.kind is Kind.MUNICIPALITY for each in (last, following))
     return False

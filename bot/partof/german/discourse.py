@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from bot.partof.german import words
 from bot.partof.german.claims import Claims
 from bot.partof.german.clauses import Segment
-from bot.partof.german.nouns import Kind
+from bot.partof.german.nouns import PLACES, Kind
 from bot.partof.german.phrases import Phrase
 from bot.partof.german.tokens import Token
-from bot.partof.german.walk import Role, Walk
+from bot.partof.german.walk import Role, Walk, was_once
 from bot.partof.german.words import Tag
 
 _PRESENT = (Tag.IS, Tag.LIES, Tag.BELONGS)
@@ -28,12 +28,16 @@ class _Discourse:
         self._in_relative = False
         self._has_verb = False
         self._denies_belonging = False
+        self._unfinished: Walk | None = None  # a main clause that a relative one has cut off before its predicate
 
     def read(self, parts: Iterable[Segment]) -> Claims:
         for segment in parts:
             if segment.opener.tag is Tag.STOP:
                 self._about = self._holds = self._in_relative = self._has_verb = False
             tags = {each.tag for each in segment.elements if isinstance(each, Token)}
+            unfinished, self._unfinished = self._unfinished, None
+            if unfinished and segment.opener.tag is Tag.COMMA and not (segment.verb or segment.relative):
+                self._walk, self._about, self._holds, self._in_relative = unfinished, True, True, False
             if Tag.SUBORDINATOR in tags:
                 self._about = self._holds = False
             elif segment.relative:
@@ -52,8 +56,10 @@ class _Discourse:
     def _note_endings(self, segment: Segment, tags: set[Tag]) -> None:
         """What rules a relation out, in whichever tense it is said."""
         claims, elements = self._claims, segment.elements
-        claims.abandoned |= any(map(_says_abandoned, elements))
-        claims.dissolved |= any(isinstance(each, Token) and each.word in words.DISSOLVED for each in elements)
+        loose = {each.word for each in elements if isinstance(each, Token)}
+        claims.abandoned |= not {"werden", "sollte"} <= loose and any(map(_says_abandoned, elements))
+        claims.abandoned |= Tag.DENIAL in tags and any(map(words.INHABITED.fullmatch, loose))
+        claims.dissolved |= not loose.isdisjoint(words.DISSOLVED)
         if segment.verb and segment.verb.tag is Tag.BELONGS:  # "gehört ihm selbst nicht an"
             self._denies_belonging = not any(
                 isinstance(each, Phrase) and (each.name or each.kind is Kind.ASSOCIATION) for each in elements
@@ -70,6 +76,8 @@ class _Discourse:
         is_around = is_last and walk.role is Role.AROUND and self._holds
         is_ours &= not (is_last and walk.role is Role.APART)
         verb = segment.verb.tag if segment.verb else Tag.OTHER_VERB
+        if self._holds and self._has_verb and walk.verb is Tag.IS and walk.last.kind is Kind.OTHER:
+            self._unfinished = None if self._claims.kinds or self._claims.former else walk
         self._in_relative = True
         self._start(segment, verb, self._about and (is_ours or (is_around and verb is not Tag.IS)), tags)
 
@@ -171,4 +179,10 @@ def _says_abandoned(element: Phrase | Token) -> bool:
     if isinstance(element, Token):
         return bool(words.ABANDONED.fullmatch(element.word))
     is_ours = element.preposition in ("", "als") and (not element.name or element.name.is_subject)
-    return is_ours and (element.has(words.ABANDONED) or bool(words.ABANDONED.fullmatch(element.head.lower())))
+    is_ours &= element.one_of or element.article not in ("einer", "eines")
+    is_gone = element.has(words.ABANDONED) or (element.has(words.INHABITED) and was_once(element))
+    is_gone |= element.kind in PLACES and element.has(words.TAKEN_AWAY)
+    # "nach der Abbaggerung", "fiel dem Tagebau zum Opfer"
+    has_ended = any(each.head in words.ABANDONMENT for each in (element, *element.inner))
+    has_ended |= (element.preposition, element.head) == ("ohne", "Einwohner")
+    return has_ended or (is_ours and (is_gone or bool(words.ABANDONED.fullmatch(element.head.lower()))))

@@ -36,10 +36,11 @@ class Noun(NamedTuple):
 _NOUNS = {
     (Kind.SUBURB, "m"): """-ortsteil -stadtteil -gemeindeteil -stadtbezirk -ortsbezirk gemeindebezirk teilort -wohnplatz
         ot marktteil wohnbezirk""",
-    (Kind.SUBURB, "f"): "-teilgemeinde kernstadt -ortschaft katastralgemeinde",
+    (Kind.SUBURB, "f"): "-teilgemeinde kernstadt -ortschaft katastralgemeinde titularstadt dorfschaft",
     (Kind.SUBURB, "n"): "stadtviertel stadtquartier",
     (Kind.SETTLEMENT, "m"): """ort -weiler bezirk einzelhof einödhof hof wohnort weinort weinbauort wallfahrtsort
-        hauptort kernort grenzort küstenort fischerort rundling""",
+        hauptort kernort grenzort küstenort fischerort rundling sielort hafenort kirchort pfarrort winzerort bergort
+        ausflugsort industrieort bergbauort""",
     (Kind.SETTLEMENT, "f"): """-siedlung einöde bauerschaft bauernschaft hofschaft honschaft ortslage gemarkung kolonie
         häusergruppe rotte ansiedelung gartenstadt trabantenstadt satellitenstadt""",
     (Kind.SETTLEMENT, "n"): "-dorf dörfchen örtchen -gehöft -viertel -quartier wohngebiet gut hofgut vorwerk",

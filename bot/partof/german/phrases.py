@@ -87,8 +87,11 @@ def chunk(tokens: list[Token]) -> list[Element]:
 
 def _close(waiting: Phrase, phrase: Phrase) -> Phrase | None:
     """The whole of a phrase that had only its article, if this is the rest of it."""
-    is_group = phrase.noun and phrase.noun.plural and (phrase.preposition == "von" or phrase.article == "der")
-    if is_group and not waiting.inner and waiting.article in words.PARTITIVES:
+    is_counted = any(token.tag is Tag.NUMBER or token.word in words.NUMERALS for token in phrase.modifiers)
+    is_plural = phrase.noun and (phrase.noun.plural or is_counted)  # "Weiler" is its own plural
+    is_group = is_plural and (phrase.preposition == "von" or phrase.article == "der")
+    is_ranked = any(token.word.endswith(("ste", "ßte")) for token in waiting.modifiers[-1:])
+    if is_group and (is_ranked or not waiting.inner) and waiting.article in words.PARTITIVES:
         phrase.one_of = True
     elif phrase.preposition or phrase.article or not phrase.modifiers:
         return None

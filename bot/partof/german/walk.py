@@ -40,7 +40,7 @@ class Walk:
         for element in elements:
             if isinstance(element, Phrase):
                 self._phrase(element, opener)
-                opener = None
+                opener = opener if element.dated else None  # "und seit 2005 Teil der Gemeinde"
             elif element.tag is Tag.NOW:
                 opener, self._first, self.lost = None, True, False
             elif words.NO_COUNTY.fullmatch(element.word):
@@ -122,7 +122,7 @@ class Walk:
     def _inner(self, phrase: Phrase) -> None:
         """The phrase "ein zur Stadt Hof gehörender Weiler" says what "der zur Stadt Hof gehört" would."""
         verb = Tag.BELONGS if phrase.has(words.BELONGING) else Tag.LIES if phrase.has(words.PLACING) else None
-        if verb and not _was_once(phrase):
+        if verb and not was_once(phrase):
             Walk(self.claims, verb).follow(phrase.inner)
 
     def _role(self, phrase: Phrase, opener: Tag | None) -> Role:
@@ -214,16 +214,16 @@ def is_past(phrase: Phrase) -> bool:
     if phrase.kind is not Kind.MUNICIPALITY:
         return False
     is_historic = phrase.head == "Gemeinde" and phrase.has(words.HISTORIC)
-    return is_historic or phrase.has(words.MERGED) or (_was_once(phrase) and not phrase.has(words.NO_COUNTY))
+    return is_historic or phrase.has(words.MERGED) or (was_once(phrase) and not phrase.has(words.NO_COUNTY))
 
 
-def _was_once(phrase: Phrase) -> bool:
+def was_once(phrase: Phrase) -> bool:
     return any(each.limits for each in phrase.inner) or any(token.tag is Tag.FORMERLY for token in phrase.modifiers)
 
 
 def _says_no_county(phrase: Phrase) -> bool:
     return bool(words.NO_COUNTY.fullmatch(phrase.head.lower())) or (
-        phrase.has(words.NO_COUNTY) and not _was_once(phrase)
+        phrase.has(words.NO_COUNTY) and not was_once(phrase)
     )
 
 
@@ -236,6 +236,8 @@ def _is_nominative(phrase: Phrase) -> bool:
         return True
     if phrase.article == "der":
         return _is_masculine(phrase) and not any(token.word.endswith("en") for token in phrase.modifiers[-1:])
+    if phrase.article == "den":  # "bildet den größten Stadtteil"
+        return phrase.kind is Kind.SUBURB and _is_masculine(phrase)
     return phrase.article in ("", "ein", "eine", "einen", "die", "das") and bool(phrase.head)
 
 

@@ -44,7 +44,7 @@ _CLASSES = {
     Tag.PRONOUN: "er sie es",
     Tag.CONJUNCTION: "und sowie aber sondern oder bzw beziehungsweise",
     Tag.SUBORDINATOR: "dass weil da wo wobei obwohl bevor nachdem wenn ob dessen deren denen darunter",
-    Tag.IS: "ist bildet",
+    Tag.IS: "ist bildet stellt",
     Tag.LIES: "liegt befindet gelegen liegend",
     Tag.BELONGS: "gehört zählt angehört zugehörig gehörig gehörend",
     Tag.WAS: """war waren wurde wurden gehörte gehörten angehörte zählte lag lagen befand bildete bildeten bestand
@@ -82,8 +82,10 @@ PRONOUNS = {"er": "m", "sie": "f", "es": "n"}
 WITHIN = words("in innerhalb auf inmitten")
 ELSEWHERE = words("gegenüber jenseits außerhalb gegen")
 BEFORE_NAME = words("von zu in bei nahe gegenüber")
+BESIDES = words("neben mit nach")
 OF_TIME = words("bis seit ab von in an um zwischen nach vor zu")
 PARTITIVES = words("einer eine eines eins der die das")
+NUMERALS = words("beiden zwei drei vier fünf sechs sieben acht neun zehn elf zwölf")
 ANAPHORS = words("Ort Dorf Weiler Siedlung Ortschaft Ortsteil Stadtteil Gemeinde Ortsgemeinde Stadt Markt")
 
 # Without their full stops. A single letter and a number of one or two digits take a full stop too.
@@ -103,16 +105,26 @@ MERGED = re.compile(r"(eingemeindet|eingegliedert)e[mnrs]?")
 HISTORIC = re.compile(r"historische[mnrs]?")
 NO_COUNTY = re.compile(r"(land)?kreisfrei(e[mnrs]?)?|stadtkreis|stadtstaat")
 NOT_CURRENT = re.compile(
-    r"ehem|(ehemalig|früher|einstig|vormalig|damalig|ursprünglich|aufgelöst|gewesen|(zu)?künftig|geplant|fiktiv"
-    r"|vermeintlich|angeblich)e[mnrs]?"
+    r"ehem|(ehemalig|früher|einstig|vormalig|damalig|ursprünglich|aufgelöst|aufgehoben|gestrichen|gewesen"
+    r"|(zu)?künftig|geplant|fiktiv|vermeintlich|angeblich)e[mnrs]?"
 )
 NOT_OURS = re.compile(
     r"(benachbart|angrenzend|umliegend|umgebend|ander|gegenüberliegend|nahegelegen"
     r"|.*(evangelisch|katholisch|lutherisch|reformiert|jüdisch|kirchlich))e[mnrs]?"
 )
-DISSOLVED = words("aufgelöst eingemeindet eingegliedert aufging aufgegangen")
+DISSOLVED = words("aufgelöst aufgehoben eingemeindet eingegliedert aufging aufgegangen")
 ABANDONED = re.compile(
-    r"(aufgegeben|aufgelassen|abgegangen|untergegangen|devastiert|abgebaggert|überbaggert|verlassen|wüst(gefallen)?"
+    r"(aufgegeben|aufgelassen|(ab|unter|ein|aus)gegangen|devastiert|.+baggert|verlassen|wüst(gefallen)?"
     r"|unbewohnt|entsiedelt|abgesiedelt|geschleift|verschwunden|versunken|überflutet|erloschen|abgerissen"
-    r"|abgebrochen|weichen)(e[mnrs]?)?|.*wüstung|geister(dorf|stadt)|dorfstelle"
+    r"|abgebrochen|weichen|zerstört|geräumt|umgesiedelt|ausgesiedelt|leergezogen|entvölkert|ausgestorben|geflutet"
+    r"|überstaut|überbaut|abgetragen|eingeebnet|verödet|verfallen|wüstliegend|niedergelegt|abgebrannt|vernichtet)(e[mnrs]?)?"
+    r"|.*wüstung|geister(dorf|stadt)|dorfstelle"
 )
+# Too many verbs end a village to list them, so a participle with a prefix of removal counts unless it is known not to.
+TAKEN_AWAY = re.compile(
+    r"(?!.*(gelegen|geschieden|gedehnt|gewiesen|gezeichnet|gebaut|gegliedert|gegrenzt|geführt|genommen|geprägt|geteilt"
+    r"|getrennt|gelockert|aufgelöst|standen|streut|wickelt|fernt))"
+    r"((ab|auf|aus|weg|unter|nieder|gleich)ge|zer|ent).{2,}(t|en)e[mnrs]?"
+)
+ABANDONMENT = words("Abbaggerung Devastierung Umsiedlung Absiedlung Räumung Flutung Zerstörung Abriss Abbruch Opfer")
+INHABITED = re.compile(r"(bewohnt|besiedelt|vorhanden|besteh(t|end)|exist(iert|ierend|ent))(e[mnrs]?)?")
