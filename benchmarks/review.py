@@ -1,6 +1,6 @@
 """How fast the review page answers with many waiting proposals, and in how much memory.
 
-    python benchmarks/review.py [--proposals 100000] [--requests 200] [--database URL]
+    python -m benchmarks.review [--proposals 100000] [--requests 200] [--database URL]
 
 Targets: 100 ms at the 95th percentile, 200 MiB, and no torch. Reads /proc, so it needs Linux.
 """

@@ -22,7 +22,9 @@ def test_the_shipped_file_lists_every_setting_at_its_default():
 
 
 def test_the_environment_overrides_the_file_which_overrides_the_defaults(monkeypatch):
-    Path("config.yaml").write_bytes(b"\xef\xbb\xbfgate:\r\n  write: 0.5\r\n  review: 0.2\r\nmodel:\r\n")
+    Path("config.yaml").write_bytes(
+        b"\xef\xbb\xbfgate:\r\n  write: 0.5\r\n  review: 0.2\r\nmodel:\r\nwikis:\r\n  contact:\r\n"
+    )
     monkeypatch.setenv("BORDERBOT_GATE__WRITE", "0.7")
     settings = load_settings()
     assert (settings.gate.write, settings.gate.review, settings.editing.max_edits) == (0.7, 0.2, 50)

@@ -39,6 +39,7 @@ def borderbot(
 
 
 def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     _log_to_standard_error()
     try:
         app(prog_name="borderbot")

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from typing import Literal
+from urllib.parse import urlencode, urljoin
 
 from msgspec import Struct
 
@@ -55,6 +56,11 @@ class Quote(Piece, frozen=True, tag="sentence"):
     wording: str = ""
     directions: tuple[Direction, ...] = ()
     checks: tuple[Check, ...] = ()
+
+    def url(self, api: str) -> str:
+        """The address of its revision, on the Wikipedia with this API."""
+        revision = {"oldid": self.revision} if self.revision > 0 else {}
+        return urljoin(api, "index.php?" + urlencode({"title": self.title.replace(" ", "_")} | revision))
 
     def describe(self) -> str:
         says = f"puts the neighbour to the {in_words(self.directions)}" if self.directions else "says so"

@@ -1,7 +1,6 @@
 """The article behind a proposal: whether it still says so, and the reference to it."""
 
 from collections.abc import Mapping
-from urllib.parse import urlencode, urljoin
 
 from bot.domain.evidence import Quote
 from bot.domain.outcomes import Invalid, Outcome, Stale
@@ -57,8 +56,7 @@ def with_reference(statement: Json, record: Record, settings: Settings) -> Json:
     if not (quotes := cited(record)):
         return statement
     quote, ids = quotes[0], settings.ids
-    page = urlencode({"title": quote.title.replace(" ", "_"), "oldid": quote.revision})
-    url = snak(ids.import_url, "string", urljoin(settings.wikis.wikipedias[quote.site], f"index.php?{page}"))
+    url = snak(ids.import_url, "string", quote.url(settings.wikis.wikipedias[quote.site]))
     if any(each.get("datavalue") == url["datavalue"] for each in snaks_of(statement)):
         return statement
     today = {"time": f"+{now():%Y-%m-%d}T00:00:00Z", "precision": DAY, "calendarmodel": GREGORIAN}

@@ -161,5 +161,5 @@ def item_url(api: str, item: str) -> str | None:
 
 
 def revision_url(quote: Quote, settings: Settings) -> str | None:
-    revision = {"oldid": quote.revision} if quote.revision > 0 else {}
-    return index_url(settings.wikis.wikipedias.get(quote.site, ""), title=quote.title.replace(" ", "_"), **revision)
+    api = settings.wikis.wikipedias.get(quote.site)
+    return quote.url(api) if api else None

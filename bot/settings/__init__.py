@@ -145,4 +145,10 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[tuple[str, ...], int]]:
                 raise UsageError(f"{path}, line {line}: {keys[0]}: unknown setting")
             lines[keys] = line
             pending.append((keys, value))
-    return {str(key): value for key, value in values.items() if value is not None}, lines
+    return _without_empty(values), lines
+
+
+def _without_empty(values: dict[Any, Any], depth: int = 3) -> dict[str, Any]:
+    """A setting that is left empty keeps its default."""
+    given = {str(key): value for key, value in values.items() if value is not None}
+    return {key: _without_empty(v, depth - 1) if depth and isinstance(v, dict) else v for key, v in given.items()}

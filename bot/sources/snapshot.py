@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import ijson
 import msgspec
@@ -18,6 +18,8 @@ from bot.sources.base import Wanted
 from bot.sources.entities import parse_item
 
 T = TypeVar("T")
+
+Site = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9_-]+$")]
 
 ABSENT = Unavailable(Absence.MISSING)
 
@@ -33,7 +35,7 @@ class About(msgspec.Struct):
 class Page(msgspec.Struct, omit_defaults=True):
     """A line of pages.jsonl."""
 
-    site: str
+    site: Site
     title: str
     revid: int
     wikibase_item: str | None = None
@@ -45,7 +47,7 @@ class Page(msgspec.Struct, omit_defaults=True):
 class Link(msgspec.Struct):
     """A line of links.jsonl, which is optional: a title that leads to an item's article."""
 
-    site: str
+    site: Site
     title: str
     wikibase_item: str
 
@@ -191,4 +193,4 @@ def _decode(data: bytes, kind: type[T], where: str) -> T:
     try:
         return msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=kind, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UsageError(f"{where}: {error} (expected JSON in UTF-8)") from None
+        raise UsageError(f"{where}: {error}") from None

@@ -33,6 +33,7 @@ def test_files_as_windows_saves_them_read_the_same(tmp_path, settings):
         ("entities.jsonl", "{}", r"entities.jsonl, line 4: an entity without an `id`"),
         ("pages.jsonl", '{"site": "enwiki", "title": "A", "text": ""}', r"pages.jsonl, line 2: .*`revid`"),
         ("pages.jsonl", '{"site": "enwiki", "title": "A", "revid": 1}', r"pages.jsonl, line 2: a page needs"),
+        ("pages.jsonl", '{"site": "Enwiki ", "title": "A", "revid": 1, "text": ""}', r"pages.jsonl, line 2: .*site"),
         ("shapes.geojson", "}", r"shapes.geojson: not valid JSON"),
     ],
 )
