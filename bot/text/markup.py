@@ -15,6 +15,8 @@ COMPASS_BOX = "Places adjacent to"
 """The heading under which a box of adjacent places comes out as a list, followed by the name at its centre."""
 
 _MAX_DEPTH = 40  # MediaWiki's own limit on nesting
+_LONGEST_CENTRE = 200
+_SIDE = re.compile("(North|South)(east|west)?|East|West|[NS][EW]?|[EW]")
 _MARKS = re.compile("[\ue000-\ue002]")
 _HIDDEN = re.compile(
     r"<!--|<(ref|references|gallery|math|timeline|imagemap|score|nowiki|pre|s|del|table|mapframe|sup)(?:[\s/][^<>]*)?>",
@@ -25,26 +27,36 @@ _NOT_PROSE = re.compile(r"\s*(file|image|category|datei|bild|kategorie|[a-z]{2}(
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:)?//[^\s\[\]]*+([^\[\]\n]*+)\]")
 _LINE_BREAK = re.compile(r"</?br\s*/?>|•|·", re.IGNORECASE)
 _DECORATION = re.compile(r"'{2,}|</?[a-zA-Z][^<>]*>|__[A-Z]+__")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_MAY_BE_MARKED = re.compile("[<'_&•·]")
+_NUMBERED = re.compile(r"^\s*\d\s*=")
 
 _SHOW_FIRST = {"nowrap", "nobr", "small", "big", "em", "strong", "abbr", "sic", "nobold", "noitalic", "not a typo"}
 _SHOW_LAST = {"lang", "transl", "transliteration", "langx"}
 _LINK_FIRST = {"flag", "flagu", "flagcountry", "flag country", "ill", "interlanguage link", "interlanguage link multi"}
 _LISTS = {"hlist", "ubl", "unbulleted list", "plainlist", "flatlist"}
 _LAYOUT = {"columns-list", "div col", "collist"}
-_COMPASS_BOXES = {"geographic location", "geographic location (8-way)", "adjacent communities", "adjacent places"}
+_COMPASS_BOXES = {
+    *("geographic location", "geographic location (8-way)", "geographic location 2", "compass-table"),
+    *("adjacent communities", "adjacent places", "canadian city geographic location (8-way)"),
+}
 _CHARACTERS = {"nbsp": " ", "ndash": "–", "mdash": "—", "snd": " – ", "spaced ndash": " – ", "'": "'", "'s": "'s"}
 
 
 def plain_lines(wikitext: str) -> Iterator[str]:
     """The lines of a page, without templates, footnotes, pictures and tables."""
     tables = 0
-    for line in _expand(_without_hidden(_MARKS.sub("", wikitext))).split("\n"):
+    for line in _expand(_EXTERNAL_LINK.sub(r"\1", _without_hidden(_MARKS.sub("", wikitext)))).split("\n"):
         start = line.lstrip(" \t:")[:2]
         tables += start == "{|"
         if not tables and not start.startswith(("|", "!")):
-            line = _DECORATION.sub("", _LINE_BREAK.sub(", ", _EXTERNAL_LINK.sub(r"\1", line)))
-            yield re.sub(r"&#?\w{1,10};", lambda entity: _MARKS.sub("", html.unescape(entity[0])), line)
+            yield _plain(line) if _MAY_BE_MARKED.search(line) else line
         tables -= bool(tables) and start == "|}"
+
+
+def _plain(line: str) -> str:
+    line = _DECORATION.sub("", _LINE_BREAK.sub(", ", line))
+    return _ENTITY.sub(lambda entity: _MARKS.sub("", html.unescape(entity[0])), line)
 
 
 def _without_hidden(text: str) -> str:
@@ -105,9 +117,11 @@ def _link(arguments: list[str], trail: str = "") -> str:
 def _template(arguments: list[str]) -> str:
     """What a template adds to the prose. Most add nothing."""
     name = " ".join(arguments[0].replace("_", " ").lower().split())
-    values = [argument.strip() for argument in arguments[1:] if "=" not in argument] or [""]
+    unnumbered = (_NUMBERED.sub("", argument) for argument in arguments[1:])
+    values = [argument.strip() for argument in unnumbered if "=" not in argument] or [""]
     if name in ("convert", "cvt"):
-        return " ".join(values[:2])
+        is_range = len(values) > 3 and values[1] in ("to", "and", "or", "by", "-", "–")
+        return " ".join(values[: 4 if is_range else 2])
     if name in _LINK_FIRST:
         return f"{_link(values[:1])} "
     if name in _SHOW_FIRST:
@@ -125,8 +139,11 @@ def _template(arguments: list[str]) -> str:
 
 def _compass_box(arguments: list[str]) -> str:
     pairs = (argument.partition("=") for argument in arguments)
-    cells = {key.strip().capitalize(): " ".join(value.split()) for key, _, value in pairs}
-    centre = cells.get("Centre") or cells.get("Center") or ""
-    sides = {side: places for side, places in cells.items() if re.fullmatch("(North|South)?([Ee]ast|[Ww]est)?", side)}
-    rows = "".join(f"* {side}: {places}\n" for side, places in sides.items() if side and places)
+    cells = {_cell_name(key.strip()): " ".join(value.split()) for key, _, value in pairs}
+    centre = LINK.sub(r"\2", cells.get("Centre") or cells.get("Center") or "")[:_LONGEST_CENTRE]
+    rows = "".join(f"* {side}: {places}\n" for side, places in cells.items() if _SIDE.fullmatch(side) and places)
     return f"\n======={COMPASS_BOX} {centre}=======\n{rows}======= =======\n"
+
+
+def _cell_name(key: str) -> str:
+    return key.upper() if len(key) <= 2 else key.capitalize()

@@ -40,6 +40,7 @@ class Gazetteer:
             fitting = tuple(id_ for id_, rank in ranks.items() if rank == best)
             if best < 2 or len(fitting) == 1:
                 self._known[key] = fitting
+        self._cores = [(naming.core(key), items) for key, items in self._known.items()]
         self._openings = {key[:length] for key in self._known for length in range(1, len(key) + 1)}
 
     def may_name_another(self, sentence: Sentence, subject: str) -> bool:
@@ -47,7 +48,7 @@ class Gazetteer:
         present = self._naming.pieces_of(sentence.text)
         targets = (self._linked.get(link.target) for link in sentence.links)
         return any(target in self._ids and target != subject for target in targets) or any(
-            items != (subject,) and present.issuperset(self._naming.core(key)) for key, items in self._known.items()
+            items != (subject,) and present.issuperset(core) for core, items in self._cores
         )
 
     def mentions(self, sentence: Sentence, found: Sequence[Word]) -> list[Mention]:
@@ -64,7 +65,7 @@ class Gazetteer:
     def _linked_name(self, found: Sequence[Word], first: int, link: Link) -> Mention | None:
         stop = next((at + 1 for at in range(first, len(found)) if found[at].end == link.end), 0)
         name = found[first:stop]
-        if not any(word.text[0].isupper() for word in name):
+        if all(word.text == word.text.lower() for word in name):
             return None
         if (item := self._linked.get(link.target, "")) in self._ids:
             return Mention(first, stop, (item,))
@@ -80,9 +81,11 @@ class Gazetteer:
 
     def _name(self, found: Sequence[Word], first: int) -> Mention | None:
         text = found[first].text
-        if not text[0].isupper():
+        if text == text.lower():
             return None
         stop = known = self._longest_known(found, first)
+        if known == first and not text[0].isupper():  # "al-Anbar" is a name if it is known
+            return None
         if known <= first + 1 and self._naming.is_ordinary(text, first == 0 and known == first):
             return None
         stop = max(stop, first + 1)
@@ -99,7 +102,7 @@ class Gazetteer:
             pieces = self._naming.key(found[at : at + 1])
             if (key := key + pieces) not in self._openings:
                 break
-            if pieces and key in self._known and (found[at].text[0].isupper() or pieces[-1] in self._naming.generic):
+            if pieces and key in self._known and (not found[at].text.islower() or pieces[-1] in self._naming.generic):
                 longest = at + 1
         return longest
 
@@ -130,7 +133,8 @@ class Gazetteer:
             ending, at = self._naming.key(found[mention.first + 1 : mention.stop]), mention.first - 2
             while ending and at >= 0 and found[at + 1].text in self._naming.conjunctions and at not in inside:
                 items = self._known.get(self._naming.key(found[at : at + 1]) + ending)
-                if found[at].text[0].isupper() and items and not by_first.get(at, Mention(0, 0)).items:
+                is_new = items != mention.items and not by_first.get(at, Mention(0, 0)).items
+                if items and is_new and found[at].text[0].isupper():
                     by_first[at] = Mention(at, at + 1, items)
                 at -= 2
         return sorted(by_first.values())

@@ -8,7 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _WORD = re.compile(
-    r"(?:[A-Z]\.){2,}(?![-–])|(?:Ste?|Mt|Ft|Co)\.|\w+(?:(?:\.?[-–‐‑]|['’ʻ](?!s\b)|[.,](?=\d))\w+)*|['’]s\b|\S"
+    r"(?:[A-Z]\.){2,}(?![-–])|(?:Ste?|Mt|Ft|Co)\."
+    r"|[A-Z]\w+(?<![Oo]rth)(?<!outh)(?<!ast)(?<!est)(?=[-–](?:north|south|east|west)(?:east|west)?\b)"  # "Dray-north"
+    r"|\w+(?:(?:\.?[-–‐‑]|['’ʻ](?!s\b)|[.,](?=\d))\w+)*|['’]s\b|\S"
 )
 _QUALIFIER = re.compile(r" \(.*|, .*")
 

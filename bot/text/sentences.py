@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import sentencex
+import sentencex  # type: ignore[import-untyped]
 
 from bot.domain.places import Article
 from bot.text.markup import LINK, plain_lines
@@ -13,15 +13,19 @@ from bot.text.markup import LINK, plain_lines
 MAX_SENTENCE = 3000
 """Characters. Anything longer is not prose and is not read, so that no later step depends on the size of a page."""
 
+_WINDOW = 2 * MAX_SENTENCE
 _HEADING = re.compile(r"(={2,7})([^=].*?)={2,7}")
 _FOOTNOTE = re.compile(
     r"\[(?:\d{1,3}|[a-z]|(?:note|nb|n|Anm\.?) ?\d{1,3}|[a-z ]{3,30} needed)\](?::\s?\d[\d–-]{0,10})?"
 )
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-_FUSED = re.compile(r"(?<=[a-zäöüß\d)\ue002][.!?])(?=[A-ZÄÖÜ][a-zäöüß ]|\ue000)")
+_FUSED = re.compile(r"(?:(?<=[a-zß-ÿ\d)\ue002][.!?])|(?<=[A-Z]{2}\.))(?=[A-ZÀ-Þ][a-zß-ÿ ]|\ue000)")
 _UNFINISHED = re.compile(r"\b(?:Ste?|Sta|Sto|Mts?|Ft|Pt|Co|Lkr|Kr|Gem|bzw|ehem|sog)\. $")
 _ORDINAL = re.compile(r"\b\d{1,2}\. $")
 _ORDINALS_END_IN_A_DOT = {"de"}
+_PRONOUNCED = re.compile(r"([^(),]{1,60})\((?:[^()]|\([^()]*\))*\)(?=, (?:officially|formally) | is (?:an?|one) )")
+_SIDE = re.compile(r"(?i:north|south|east|west)|\b[NSEW]{1,3}\b")
+_CONVERSION = re.compile(r"\(\d[\d,.–]* (?:sq )?(?:mi|km|km2|km²|ft|m|nmi|acres|ha)\)")
 
 
 class Link(NamedTuple):
@@ -58,9 +62,10 @@ def still_stands(sentence: str, article: Article) -> bool:
 
 
 def _letters(text: str) -> str:
-    """Without spacing, and without brackets that hold pronunciations or conversions, which plain text adds."""
-    without_asides = re.sub(r"\((?![^()]*(?:orth|outh|[Ee]ast|[Ww]est|not |former|until))[^()]*\)", "", text)
-    return "".join(without_asides.split())
+    """Without spacing, and without the pronunciations and conversions that only plain text has."""
+    if (name := _PRONOUNCED.match(text)) and not _SIDE.search(name[0], name.end(1)):
+        text = name[1] + text[name.end() :]
+    return "".join(_CONVERSION.sub("", text).split())
 
 
 def _paragraphs(lines: Iterator[str], joined: bool) -> Iterator[tuple[tuple[str, ...], bool, str]]:
@@ -75,9 +80,8 @@ def _paragraphs(lines: Iterator[str], joined: bool) -> Iterator[tuple[tuple[str,
             pending = []
         if heading:
             depth, title = len(heading[1]), LINK.sub(r"\2", heading[2]).strip()
-            levels = {level: name for level, name in levels.items() if level < depth} | (
-                {depth: title} if title else {}
-            )
+            levels = {level: name for level, name in levels.items() if level < depth}
+            levels |= {depth: title} if title else {}
         elif listed:
             yield tuple(levels.values()), True, line.lstrip("*#:;• ")
         elif line:
@@ -90,13 +94,25 @@ def _split(paragraph: str, language: str) -> Iterator[str]:
     # The splitter sees each link as one capitalised word of the same length.
     masked = LINK.sub(lambda link: "X".ljust(len(link[0]), "x"), text)
     start = 0
-    for piece in sentencex.get_sentence_boundaries(language, masked):
-        end = piece["end_index"]
+    for end in _ends(masked, language):
         if end < len(text) and end - start < MAX_SENTENCE and _is_unfinished(masked[start:end], language):
             continue
         if sentence := text[start:end].strip():
             yield sentence
         start = end
+
+
+def _ends(text: str, language: str) -> Iterator[int]:
+    """Where the splitter would end sentences. It sees a window at a time, as unclosed quotes make it quadratic."""
+    start = 0
+    while start < len(text):
+        window = text[start : start + _WINDOW]
+        ends = [start + piece["end_index"] for piece in sentencex.get_sentence_boundaries(language, window)]
+        if start + _WINDOW >= len(text):
+            yield from ends
+            return
+        yield from ends[:-1]
+        start = ends[-2] if len(ends) > 1 else start + _WINDOW
 
 
 def _is_unfinished(piece: str, language: str) -> bool:

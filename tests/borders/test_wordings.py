@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bot.borders.english import ENGLISH
 from bot.borders.reading import claims_in, lead_of
+from bot.borders.weighing import ENTAILED
 from bot.domain.compass import POINTS, Direction
 from bot.domain.places import Article, Item
 
@@ -42,22 +43,31 @@ def claims(text, wikitext=False):
     return claims_in(lead, place("Kelmar"), [*map(place, NAMES)], ENGLISH, {})
 
 
-def read(text):
+def directions_of(claims):
     found = {}
-    for claim in claims(text):
+    for claim in claims:
         found.setdefault(claim.neighbour, set()).update([d.name for d in claim.directions] + ["?"] * bool(claim.doubt))
     return found
 
 
-def cases():
+def read(text):
+    return directions_of(claims(text))
+
+
+def expected_of(answers, names=NAMES):
+    """Reads "Dray N NE; Sill S ?"."""
+    expected = {}
+    for answer in filter(None, map(str.strip, answers.split(";"))):
+        name = max((name for name in names if answer.startswith(name)), key=len)
+        expected[name] = set(answer.removeprefix(name).split())
+    return expected
+
+
+def cases(arrow=" =>"):
     for line in Path(__file__).with_name("wordings.txt").read_text("utf-8").splitlines():
-        if line and not line.startswith("#"):
-            text, _, answers = line.partition(" =>")
-            expected = {}
-            for answer in filter(None, map(str.strip, answers.split(";"))):
-                name = max((name for name in NAMES if answer.startswith(name)), key=len)
-                expected[name] = set(answer.removeprefix(name).split())
-            yield text, expected
+        if arrow in line and not line.startswith("#"):
+            text, _, answers = line.partition(arrow)
+            yield text, expected_of(answers)
 
 
 @pytest.mark.parametrize(("text", "expected"), [*cases()], ids=[text for text, _ in cases()])
@@ -65,10 +75,45 @@ def test_wording(text, expected):
     assert read(text) == expected
 
 
+@pytest.mark.parametrize(("text", "expected"), [*cases(" ~>")])
+def test_a_wording_that_may_be_missed_is_not_misread(text, expected):
+    assert all(points - {"?"} <= expected.get(name, set()) for name, points in read(text).items())
+
+
+HEDGED = [
+    "It is a myth that Kelmar borders Dray to the north.",
+    "It is often wrongly said to border Dray to the north.",
+    "It is believed to border Dray to the north.",
+    "It supposedly borders Dray to the north.",
+    "It is allegedly bordered to the north by Dray.",
+    "It hardly borders Dray to the north.",
+    "It lies supposedly north of Dray.",
+    "It borders Dray to the north only on paper.",
+    "According to legend, it borders Dray to the north.",
+    "On old maps it borders Dray to the north.",
+    "In the novel, Kelmar borders Dray to the north.",
+    "If the treaty passes, it borders Dray to the north.",
+    "Some claim that it shares a border with Dray to the north.",
+    "Some claim that its northern border is with Dray.",
+    "It is untrue that Dray lies to the north.",
+    "It is false that it has a long border with Dray to the north.",
+    "It is planned to share its northern border with Dray.",
+    "It possibly borders Dray to the north.",
+]
+
+
+def test_no_hedged_wording_passes_both_the_patterns_and_the_model(entailment):
+    sure = [claim.question for text in HEDGED for claim in claims(text) if not claim.doubt]
+    assert sure, "the model has nothing to stop"
+    assert not {question for question, score in zip(sure, entailment(sure), strict=True) if score >= ENTAILED}
+
+
 def test_the_model_confirms_every_sure_wording(entailment):
     sure = [claim for text, _ in cases() for claim in claims(text) if not claim.doubt]
     questions = [(claim.premise, claim.hypothesis) for claim in sure]
-    unconfirmed = {question for question, score in zip(questions, entailment(questions), strict=True) if score < 0.5}
+    unconfirmed = {
+        question for question, score in zip(questions, entailment(questions), strict=True) if score < ENTAILED
+    }
     assert not unconfirmed
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from bot.borders import doubts
 from bot.borders.english.lists import Member
-from bot.borders.english.phrases import Phrase
+from bot.borders.english.rows import Phrase
 from bot.domain.compass import Direction, angle_between
 from bot.domain.proposals import Reason
 
@@ -21,10 +21,16 @@ class Wording(Enum):
     SHARES = "X shares a border with Y to the {side}"
     LIES_BEYOND = "X lies {opposite} of Y"
     BESIDE = "Y lies to the {side} of X"
+    AROUND = "Y is to the {side}"
+    ADJACENT = "X is next to Y to the {side}"
+    SEPARATED = "X is separated from Y to the {side}"
+    LINKED = "X is linked to Y to the {side}"
     BORDERS_IT = "Y borders X to the {side}"
     BORDERED_BY_IT = "Y is bordered by X to the {opposite}"
+    SHARES_WITH_IT = "Y has a border with X to the {opposite}"
     EDGE = "Y is on the {sidern} border of X"
     NEIGHBOUR = "Y is a {sidern} neighbour of X"
+    NEIGHBOUR_OF = "X is a {opposite}ern neighbour of Y"
 
     @property
     def inverts(self) -> bool:

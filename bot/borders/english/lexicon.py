@@ -1,6 +1,7 @@
 """The English words that the reader knows."""
 
 import re
+from functools import lru_cache
 
 from bot.domain.compass import Direction
 from bot.text.names import Naming
@@ -19,7 +20,8 @@ def _with_plurals(words: str) -> frozenset[str]:
 
 COMPASS_WORD = re.compile(r"orth|outh|[Ee]ast|[Ww]est|ORTH|OUTH|EAST|WEST|\b[NS]?[NSEW][EW]\b|[( ][NSEW]\b")
 SIDE = re.compile(
-    r"(?:orth|outh|\b[Ee]ast|\b[Ww]est|theast|thwest)(?:wards?|ern[- \w]{0,20} (?:[Bb]o|front|neigh|side|corner))?\b(?! [A-Z])|ern (?:bo|ne)"
+    r"(?:orth|outh|\b[Ee]ast|\b[Ww]est|theast|thwest)"
+    r"(?:wards?|ern[- \w]{0,20} (?:[Bb]o|front|neigh|side|corner))?\b(?! [A-Z])|ern (?:bo|ne)|\([NSEW]{1,3}\)"
 )
 """A compass word that may give a side, as against those in "South Asia" and "western music"."""
 POINTS = {point.replace("-", ""): point for point in Direction}
@@ -53,7 +55,8 @@ FEATURES = _with_plurals(
 WHOLE = _set(
     "landlocked autonomous unitary sovereign federal ceremonial modern modern-day present-day present current small "
     "tiny large vast mountainous coastal rural urban island contiguous conterminous metropolitan non-metropolitan "
-    "whole entire union local government administrative independent constituent civil regional lower federated continental"
+    "whole entire union local government administrative independent constituent civil regional lower federated "
+    "continental"
 )
 """Adjectives that leave "the ... county" standing for all of the subject."""
 
@@ -61,6 +64,9 @@ WHOLE = _set(
 
 BORDER_NOUNS = _with_plurals("border boundary frontier borderline")
 NEIGHBOUR_NOUNS = _with_plurals("neighbour neighbor")
+EDGE_NOUNS = BORDER_NOUNS | NEIGHBOUR_NOUNS
+RELATIONS = _set("capital seat partner ally rival")
+"""The capital of Dray is not Dray, as the state of Dray is."""
 NEIGHBOURING = _set("neighbouring neighboring bordering adjacent adjoining surrounding contiguous nearby")
 BORDER_ADJECTIVES = _set(
     "land maritime sea water international state national county provincial river land-based shared common "
@@ -70,7 +76,7 @@ BORDER_ADJECTIVES = _set(
 BORDER_VERBS = _set(
     "border borders bordering adjoin adjoins adjoining abut abuts abutting touch touches touching bound bounds "
     "bounding neighbour neighbours neighbor neighbors neighbouring neighboring meet meets meeting face faces facing "
-    "flanks"
+    "flanks surround surrounds"
 )
 BORDERED = _set(
     "bordered bounded bound surrounded flanked neighboured neighbored adjoined abutted delimited limited enclosed "
@@ -79,23 +85,36 @@ BORDERED = _set(
 NEXT_TO = _set("adjacent contiguous next connected linked joined separated divided")
 SHARE_VERBS = _set("share shares sharing has have having maintains")
 LIE_VERBS = _set(
-    "lie lies lying sit sits sitting stand stands located situated found positioned nestled wedged sandwiched set"
+    "lie lies lying sit sits sitting stand stands located situated found positioned nestled wedged sandwiched "
+    "straddled set"
 )
 FORM_VERBS = _set(
-    "form forms forming mark marks define defines makes constitutes formed marked defined shared delineates demarcates follows"
+    "form forms forming mark marks define defines makes constitutes formed marked defined shared delineates "
+    "demarcates follows"
 )
 INCLUDE_VERBS = _set("include includes consist consists comprise comprises")
 OTHER_VERBS = _set(
-    "overlooks surrounds contains covers occupies flows runs extends stretches spans serves remains becomes separates divides connects "
-    "links rises goes leads hosts ranks features encompasses trades exports belongs"
+    "overlooks contains covers occupies flows runs extends stretches spans serves remains becomes separates "
+    "separating divides connects links rises goes leads hosts ranks features encompasses trades exports belongs"
 )
 PAST_VERBS = _set("was were had did lay became used stood met ran")
 BE = _set("is are be been being was were")
 AUXILIARIES = BE | _set("has have had does do did will would could might may should can cannot")
 UNREAL = _set("would could might may should will cannot")
-NEGATIONS = _set("not no never neither nor without almost nearly lacks except excluding nowhere")
+NEGATIONS = _set(
+    "not no never neither nor without almost nearly lacks except excluding nowhere ceased stopped misses avoids fails"
+)
 FORMERLY = _set("formerly once historically previously originally traditionally initially until till claims claimed")
 FORMER = _set("former ancient historic historical old proposed")
+HEDGES = _set(
+    "said believed thought claim claims claiming alleged allegedly supposed supposedly reportedly purportedly "
+    "possibly probably perhaps apparently arguably hardly theoretically nominally planned expected according if unless "
+    "whether legend novel fiction fictional map maps paper"
+)
+"""The inference model stops a denial, but takes what is "said" or "believed" for true."""
+REFUTING = _set("wrongly falsely mistakenly erroneously")
+DENIALS = NEGATIONS | FORMERLY
+PAST = FORMERLY | FORMER
 ADVERBS = _set("also now then today still thus just only all both each further too itself always even currently")
 
 # The joints of a sentence
@@ -130,6 +149,7 @@ def is_about_location(headings: tuple[str, ...]) -> bool:
     return bool(headings and _ABOUT_LOCATION.search(headings[-1]) and not _ABOUT_THE_PAST.search(" ".join(headings)))
 
 
+@lru_cache(50_000)
 def point(word: str) -> Direction | None:
     """The point that one word names, however it is spelled."""
     letters = re.sub(r"ern(?=[-–]?[ewns])|[-–‐‑ ]", "", word.lower())

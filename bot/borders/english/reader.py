@@ -1,57 +1,25 @@
-"""Which direction goes with which name: one pass over the phrases of a sentence.
+"""One pass over the phrases of a sentence, in which verbs, nouns and prepositions open and close frames."""
 
-A verb or noun of bordering opens a *frame*. Within it a side either follows its list ("Dray to the north") or comes
-*ahead* of it ("to the north by Dray") and waits until something ends the list.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 from bot.borders import doubts
 from bot.borders.english import lexicon as lex
-from bot.borders.english.clauses import Clause, Clauses
-from bot.borders.english.findings import Finding, Wording, pair_up
-from bot.borders.english.lists import Member, last_split, members, opens_a_list, split_points, tail, trimmed
-from bot.borders.english.phrases import NOTHING, Kind, Phrase, Row, Sense, X, say
+from bot.borders.english.clauses import Clause
+from bot.borders.english.findings import Wording
+from bot.borders.english.pairing import AROUND, Frame, Pairing, State
+from bot.borders.english.rows import Kind, Row, Sense, X, say
 from bot.borders.english.topics import About, Context, Topic
-from bot.domain.proposals import Reason
+
+_WORDINGS = {Sense.BORDERS: Wording.BORDERS, Sense.BORDERED: Wording.BORDERED_BY, Sense.NEXT_TO: Wording.ADJACENT}
+_OWN_WORDINGS = dict.fromkeys(("separated", "divided"), Wording.SEPARATED)
+_OWN_WORDINGS |= dict.fromkeys(("connected", "linked", "joined"), Wording.LINKED)
+_RELATIVES = lex.RELATIVES | {"whose"}
 
 
-class Frame(NamedTuple):
-    wording: Wording
-    head: list[Phrase]
-    doubt: Reason | None = None
-    loose: bool = False
-    """It does not speak of a border, so "in the north" may well mean inside the subject."""
-    begun: bool = False
-    """Its head is complete, and its list has begun."""
-
-
-@dataclass
-class State:
-    clause: Clause
-    frame: Frame | None = None
-    item: list[Phrase] = field(default_factory=list)
-    """What was read since the last side or the opening of the frame."""
-    ahead: list[Phrase] = field(default_factory=list)
-
-    @property
-    def waiting(self) -> bool:
-        return bool(self.ahead) and not members(self.item)
-
-
-FRAMES = {Sense.BORDERS: Wording.BORDERS, Sense.BORDERED: Wording.BORDERED_BY, Sense.NEXT_TO: Wording.BESIDE}
-AROUND = Frame(Wording.BESIDE, [X, say("has")], loose=True, begun=True)
-
-
-class Reader:
+class Reader(Pairing):
     def __init__(self, row: Row, context: Context) -> None:
-        self.findings: list[Finding] = []
-        self._row, self._clauses = row, Clauses(row, context)
-        self._state = State(
-            self._clauses.first(), Frame(Wording.BORDERS, [X, say("borders")]) if context.listed else None
-        )
+        super().__init__(row, context)
+        self._state.frame = self._opening_frame()
         self._outside_brackets: list[State] = []
         self._interrupted: State | None = None
         readers = {Kind.VERB: self._verb, Kind.SIDE: self._side, Kind.BEYOND: self._beyond, Kind.EDGE: self._edge}
@@ -62,15 +30,33 @@ class Reader:
         self.leaves_list_open = bool(self._state.frame and not self._state.frame.loose and row[-1].says(":"))
         self._close()
 
+    def _opening_frame(self) -> Frame | None:
+        """For a list that no verb precedes: an entry, or "Dray to the north and Sill to the south border it"."""
+        row = self._row
+        if self._context.listed:
+            return Frame(Wording.BORDERS, [X, say("borders")])
+        at = next((at for at, phrase in enumerate(row) if phrase.kind is Kind.VERB), 0)
+        if not row.at(at - 1 - (row.word(at - 1) == ",")).points or row[at].denied or self._context.elsewhere:
+            return None
+        if row[at].sense is Sense.BORDERS and row.at(at + 1).kind is Kind.SELF:
+            return Frame(Wording.BORDERED_BY, [X, say("is bordered by")], begun=True)
+        noun = row.skip(at + 2, lex.BORDER_ADJECTIVES)
+        if row[at].word in lex.BE and row.word(at + 1) == "its" and row.word(noun) in lex.NEIGHBOUR_NOUNS:
+            return Frame(Wording.AROUND, [*row[at + 1 : noun + 1], row[at]], begun=True)
+        return None
+
     def _verb(self, at: int) -> None:
         row, state, verb = self._row, self._state, self._row[at]
         subject = self._clauses.subject_of(at)
+        if state.ahead and state.ahead[0] in subject and members(state.item) and not verb.denied:
+            self._close()  # "Its western border with Dray is ..."
         state.item = [phrase for phrase in state.item if phrase not in subject]
         placing = verb.sense in (Sense.LIES, Sense.BORDERS)
         if state.waiting and state.ahead[0].kind is Kind.EDGE and verb.sense is not Sense.OTHER and not verb.denied:
             state.item.append(verb)  # "Its northern border is formed by ..."
             return
-        if placing and not verb.finite and state.frame and row.at(at - 1).items and row.at(at + 1).kind is Kind.SIDE:
+        named = row.at(at - 1 - (row.word(at - 1) == "," and row.at(at + 1).word == "to")).items
+        if placing and not verb.finite and state.frame and named and row.at(at + 1).kind is Kind.SIDE:
             return  # "..., with Dray lying to the east"
         if not verb.finite and verb.sense in (Sense.OTHER, Sense.LIES, Sense.FORMS):
             self._interrupt()
@@ -78,13 +64,7 @@ class Reader:
         listing = bool(state.frame or state.ahead or self.findings)
         self._close()
         state.clause = clause = self._clauses.after(state.clause, at, listing)
-        state.frame = None
-        if clause.topic.about is About.SURROUNDINGS and verb.sense is not Sense.OTHER and not clause.denied:
-            state.frame = Frame(Wording.BESIDE, clause.head)
-        elif verb.sense in FRAMES and clause.is_ours:
-            state.frame = Frame(FRAMES[verb.sense], clause.head, clause.doubt)
-        elif verb.word in ("has", "have") and clause.is_ours and row.at(at + 1).items:
-            state.frame = AROUND._replace(doubt=clause.doubt)
+        state.frame = self._frame_of(clause)
 
         if not fronted or fronted[0].kind is not Kind.SIDE or clause.denied:
             return
@@ -92,10 +72,27 @@ class Reader:
         if outside and verb.finite and not subject:  # "To the north lies Dray"
             state.clause = Clause(Topic(About.SUBJECT), [X], replace(verb, sense=Sense.OTHER))
             state.frame, state.ahead = AROUND, fronted
-        elif state.frame or verb.sense is Sense.SHARES:  # "To the north it borders Dray"
+        elif state.frame or verb.sense in (Sense.SHARES, Sense.FORMS):  # "To the north it borders Dray"
             state.ahead = fronted
         elif outside and clause.topic.about is About.NEIGHBOUR:  # "To the north, Dray lies across the river"
-            self._find(members(subject), fronted, Wording.BESIDE, [*clause.head, *fronted, *_of_subject(fronted[-1])])
+            self._beside(subject, fronted, [*clause.head, *fronted])
+
+    def _frame_of(self, clause: Clause) -> Frame | None:
+        """The frame that a verb opens."""
+        row, verb, following = self._row, clause.verb, self._row.at(clause.at + 1)
+        if clause.denied:
+            return None
+        if clause.topic.about is About.SURROUNDINGS and verb.sense is not Sense.OTHER:
+            return Frame(Wording.AROUND, clause.head)
+        if verb.word in ("separates", "divides", "separating") and row.word(clause.at - 1) not in _RELATIVES | {","}:
+            ours = following.kind is Kind.SELF and row.word(clause.at + 2) == "from" and not self._clauses.elsewhere
+            head = clause.head if verb.finite else [row.at(clause.at - 1), say("is"), verb]
+            return Frame(Wording.SEPARATED, [*head, X, say("from")], begun=True) if ours else None
+        if not clause.is_ours:
+            return None
+        if verb.sense in _WORDINGS:
+            return Frame(_OWN_WORDINGS.get(verb.word, _WORDINGS[verb.sense]), clause.head, clause.doubt)
+        return AROUND._replace(doubt=clause.doubt) if verb.word in ("has", "have") and following.items else None
 
     def _interrupt(self) -> None:
         """Remember a list that a relative clause or a participle breaks into."""
@@ -109,7 +106,7 @@ class Reader:
         if row[at].says(";") or (row[at].says("and", ",") and row.at(at + 1).points and row.word(at + 2) == "by"):
             return True
         has_own_list = state.frame not in (None, interrupted.frame) or (
-            state.clause.at != interrupted.clause.at and state.clause.verb.sense in (*FRAMES, Sense.SHARES)
+            state.clause.at != interrupted.clause.at and state.clause.verb.sense in (*_WORDINGS, Sense.SHARES)
         )
         ends = row[at].says(",") or (row[at].says("and") and bool(row.at(at + 1).items and row.at(at + 2).points))
         return ends and not has_own_list and not state.ahead
@@ -130,21 +127,27 @@ class Reader:
             self._close()
             self._state = self._outside_brackets.pop()
             self._state.item += plain
-        elif phrase.among(lex.BORDER_NOUNS, lex.NEIGHBOUR_NOUNS):
+        elif phrase.among(lex.EDGE_NOUNS):
             self._border_noun(at)
-        elif phrase.among(lex.NEGATIONS, lex.FORMERLY) and not self._outside_brackets:
+        elif phrase.says("except") and any(each.among(lex.BORDER_NOUNS) for each in row[at : at + 6]):
+            self._interrupt()  # "except for a short border with Dray to the north"
+            self._close()
+            state.frame = None
+        elif phrase.among(lex.DENIALS) and not self._outside_brackets:
             if phrase.says("except", "excluding"):
                 self._interrupt()
             self._close()
             state.clause, state.frame = state.clause._replace(denied=True), None
-        elif phrase.says(*lex.RELATIVES, "whose") or (phrase.among(lex.SUBORDINATORS) and not state.waiting):
-            if phrase.says(*lex.RELATIVES, "whose", "where"):
+        elif phrase.among(_RELATIVES) or (phrase.among(lex.SUBORDINATORS) and not state.waiting):
+            if phrase.among(_RELATIVES) or phrase.says("where"):
                 self._interrupt()
             self._close()
             if phrase.says("whose", "where"):
                 state.clause, state.frame = state.clause._replace(topic=Topic(About.OTHER)), None
         elif phrase.says(";") or (phrase.says("as") and row.word(at + 1) == "well" and row.word(at - 1) == ","):
             self._close()
+        elif phrase.says("from") and row.at(at - 1).kind is Kind.SELF and state.clause.at == at - 2:
+            state.item = []  # "separates it from"
         elif phrase.says(":") and not state.ahead and row.at(at + 1).kind is not Kind.SIDE:
             state.item = []  # "is bordered by five countries:"
         elif self._is_a_joint(at) and not (state.waiting and phrase.says("by", "with")):
@@ -173,10 +176,8 @@ class Reader:
         self._close()
         if frame and word.says("by") and frame.head[-1].says("from", "to"):
             state.item = [*passed, say("via")] if fresh else []  # "is separated from Dray by a strait to the north"
-        repeats = frame and (frame.head[-1].says("with") or frame.wording is Wording.SHARES)
-        repeats = repeats or (
-            frame and fresh and not any(phrase.kind is Kind.NAME for phrase in passed) and not self.findings
-        )
+        unnamed = fresh and not self.findings and not any(phrase.kind is Kind.NAME for phrase in passed)
+        repeats = frame and (frame.head[-1].says("with") or frame.wording is Wording.SHARES or unnamed)
         if state.clause.is_ours and word.says("with", "between") and not repeats:
             self._interrupt()
             between = word.says("between")
@@ -189,6 +190,12 @@ class Reader:
         """In "shares a border with" and "its neighbour", a noun opens the frame."""
         row, state, clause = self._row, self._state, self._state.clause
         goes_on = row.word(at + 1) in ("with", ":")
+        if self._is_apposed(at):
+            if not self._clauses.elsewhere and not clause.denied:
+                said = [row[at - 3], say("is"), *row[at - 1 : at + 2]]
+                self._find([[row[at - 3]]], [row[at + 1]], Wording.AROUND, said)
+            state.item = []
+            return
         if not goes_on and (self._clauses.verb_of(at) or (state.frame and any(p.items for p in state.item))):
             state.item.append(row[at])  # "Dray along a short boundary to the north"
             return
@@ -197,169 +204,13 @@ class Reader:
         state.frame = None
         if self._clauses.owns(clause, at):
             head = clause.head if clause.verb.sense is Sense.SHARES else [X, say("has")]
-            wording = Wording.SHARES if row[at].word in lex.BORDER_NOUNS else Wording.BESIDE
+            wording = Wording.SHARES if row[at].word in lex.BORDER_NOUNS else Wording.AROUND
             noun = [say("a border")] if wording is Wording.SHARES else [say("the"), row[at]]
             state.frame, state.ahead = Frame(wording, [*head, *noun], clause.doubt), fronted
 
-    def _side(self, at: int) -> None:
-        row, state, side = self._row, self._state, self._row[at]
-        bare = all(phrase.among(lex.SEPARATORS, lex.ADVERBS) for phrase in state.item)
-        if (
-            state.ahead and state.item and bare and state.ahead[0].kind is Kind.SIDE
-        ):  # "to the north and to the east by"
-            state.ahead, state.item = [*state.ahead, side], []
-            return
-        attached = bool(state.item) and not state.item[-1].among(lex.SEPARATORS)
-        opens = row.at(at + 1).says("by", "with", ":") and not side.bracketed
-        if state.ahead and members(state.item) and attached and not opens:  # "to the north by A, and B to the south"
-            cut, sure = last_split(state.item)
-            state.item, rest = state.item[:cut], state.item[cut:]
-            self._close(None if sure else doubts.UNCLEAR_LIST)
-            state.item = rest
-        elif state.ahead:
-            self._close()
-
-        if members(state.item) and (attached or not opens_a_list(row, at)):
-            self._follow_list(at)
-        elif not self._place_topic(at) and not any(side in finding.sides for finding in self.findings):
-            leads = opens or (not attached and row.at(at - 1).sense not in (Sense.LIES, Sense.OTHER))
-            state.item, state.ahead = [], [side] if leads and not side.inside and not side.bracketed else []
-
-    def _follow_list(self, at: int) -> None:
-        """A side that follows its list."""
-        row, state, side = self._row, self._state, self._row[at]
-        stop = at + 1
-        while row.at(more := row.skip(stop, lex.SEPARATORS)).kind is Kind.SIDE and more > stop:
-            if opens_a_list(row, more):
-                break
-            stop = more + 1  # "Dray to the north and to the east"
-        sides, ending = [phrase for phrase in row[at:stop] if phrase.points], [*row[at:stop], *tail(row, stop)]
-        item, state.item = state.item, []
-        if not any(phrase.says("respectively") for phrase in ending):
-            item = item[(split_points(item) or [0])[-1] :]
-        item = trimmed(item)
-        found, frame, clause = members(item), state.frame, state.clause
-        if not found or clause.denied:
-            return
-        if clause.topic.about is About.NEIGHBOUR and [[name.kind for name in each] for each in found] == [[Kind.SELF]]:
-            if clause.verb.sense is Sense.BORDERED:
-                self._find(
-                    members(clause.topic.phrases), sides, Wording.BORDERED_BY_IT, [*clause.head, say("by"), X, *ending]
-                )
-            elif clause.verb.sense is Sense.BORDERS:
-                self._find(members(clause.topic.phrases), sides, Wording.BORDERS_IT, [*clause.head, X, *ending])
-                self._turn_to_subject() if found[0][0].word else None
-        elif frame and not (frame.loose and (side.word == "in" or side.inside)):
-            said = [*frame.head, *item, *ending]
-            if side.bracketed and not any(phrase.says("and") for phrase in item[item.index(found[0][0]) :]):
-                self._find(found[:-1], sides, frame.wording, said, doubts.UNCLEAR_LIST)  # "A, B (north)"
-                found = found[-1:]
-            self._find(found, sides, frame.wording, said, frame.doubt)
-            state.frame = frame._replace(begun=True)
-        elif clause.topic.about is About.SUBJECT and side.word == "to" and row.at(at - 1).items:
-            self._find(found[-1:], sides, Wording.BESIDE, [*clause.head, *item, *ending], doubts.LOOSE_WORDING)
-
-    def _place_topic(self, at: int) -> bool:
-        """Another place as the grammatical subject: "Dray lies to the north"."""
-        state, side, clause = self._state, self._row[at], self._state.clause
-        if clause.topic.about not in (About.NEIGHBOUR, About.OTHER) or clause.denied or not clause.topic.phrases:
-            return False
-        if clause.verb.sense not in (Sense.LIES, Sense.BORDERS) or not clause.verb.finite or side.word == "in":
-            return False
-        if (
-            side.inside
-            or any(p.says(",", ";", "and") for p in state.item)
-            or (self._clauses.elsewhere and not side.anchored)
-        ):
-            return False
-        said = [*clause.head, *state.item, side, *_of_subject(side), *tail(self._row, at + 1)]
-        self._find(members(clause.topic.phrases), [side], Wording.BESIDE, said)
-        self._turn_to_subject()
-        return True
-
-    def _turn_to_subject(self) -> None:
-        """After "Dray lies to the north", a list goes on about the subject: "and Sill to the south"."""
-        clause = Clause(Topic(About.SUBJECT), [X], replace(self._state.clause.verb, sense=Sense.OTHER))
-        self._state.clause, self._state.frame, self._state.item = clause, AROUND, []
-
-    def _beyond(self, at: int) -> None:
-        """The subject as seen from outside: lying north of Dray puts Dray to the south."""
-        state, clause = self._state, self._state.clause
-        passed = [] if state.ahead else state.item
-        self._close()
-        placed = clause.verb.sense in (Sense.LIES, None) and not state.frame
-        if placed and clause.is_ours and not any(phrase.says("for", "to", "home", "site", "seat") for phrase in passed):
-            # Keep a word such as "supposedly", and leave out "a town in Kent, 5 km".
-            hedges = [phrase for phrase in passed[-2:] if phrase.word.endswith("ly")]
-            state.clause = clause._replace(head=[*(clause.head if clause.verb.sense else [X, say("is")]), *hedges])
-            state.clause = state.clause._replace(verb=clause.verb if clause.verb.sense else say("is", Sense.LIES))
-            state.ahead = [self._row[at]]
-
-    def _edge(self, at: int) -> None:
-        """As in "its northern border with Dray", "Dray forms its northern border" and "Dray, its northern neighbour"."""
-        row, state, edge, clause = self._row, self._state, self._row[at], self._state.clause
-        item = [] if state.ahead else state.item
-        self._close()
-        if not self._clauses.owns(clause, at):
-            return
-        wording = _edge_wording(edge)
-        owner = next(
-            (n for n in reversed(range(len(item))) if item[n].word in lex.DETERMINERS or item[n].kind is Kind.SELF),
-            len(item),
-        )
-        listed, joint = members(item[:owner]), item[owner - 1] if owner else NOTHING
-        named = wording is Wording.NEIGHBOUR and (row.at(at + 1).items or row.word(at + 1) in (",", "of", "the"))
-        if wording is Wording.NEIGHBOUR and joint.says(",") and owner > 1 and item[owner - 2].items:
-            self._find(listed[-1:], [edge], wording, [item[owner - 2], say("is"), *item[owner:], edge], clause.doubt)
-        elif row.word(at + 1) == "with" or named or self._clauses.verb_of(at):
-            state.ahead = [edge]
-        elif clause.topic.about is About.NEIGHBOUR and not listed:
-            self._find(members(clause.topic.phrases), [edge], wording, [*clause.head, *item, edge])
-        elif state.frame and joint.says("on", "along", "at", "to"):
-            self._find(listed, [edge], wording, [*state.frame.head, *item, edge], state.frame.doubt)
-
-    def _close(self, doubt: Reason | None = None) -> None:
-        """End the current item, and give the sides that came ahead their list."""
-        state, clause, frame = self._state, self._state.clause, self._state.frame
-        sides, item, state.ahead, state.item = state.ahead, state.item, [], []
-        if not sides or clause.denied:
-            return
-        if not any(phrase.says("respectively") for phrase in item):
-            item = item[: (split_points(item) or [len(item)])[0]]
-        item = trimmed(item)
-        if sides[0].kind is Kind.BEYOND:
-            self._find(
-                members(item, containers=False), sides, Wording.LIES_BEYOND, [*clause.head, *sides, *item], clause.doubt
-            )
-        elif sides[0].kind is Kind.EDGE:
-            head = [*(clause.head if clause.verb.sense is Sense.SHARES else [X, say("has")]), say("a")]
-            head = [X, say("'s")] if any(phrase.kind is Kind.VERB for phrase in item) else head
-            doubt = doubt or (None if clause.verb.sense is Sense.FORMS else clause.doubt)
-            self._find(members(item), sides, _edge_wording(sides[0]), [*head, *sides, *item], doubt)
-        elif frame and not (frame.loose and sides[0].word == "in"):
-            head, wording = frame.head, frame.wording
-            said = [*head, *item, *sides]
-            if item and item[0].says("by", "with"):
-                said = [*(head[:-1] if head[-1].says("by", "with") else head), *sides, *item]
-                wording = Wording.BORDERED_TO if wording is Wording.BORDERED_BY else wording
-            self._find(members(item), sides, wording, said, doubt or frame.doubt)
-            state.frame = frame._replace(begun=True)
-
-    def _find(
-        self,
-        found: list[Member],
-        sides: Sequence[Phrase],
-        wording: Wording,
-        said: list[Phrase],
-        doubt: Reason | None = None,
-    ) -> None:
-        if not any(phrase.says("until", "till") for phrase in said):
-            self.findings += pair_up(found, sides, wording, said, doubt)
-
-
-def _edge_wording(edge: Phrase) -> Wording:
-    return Wording.EDGE if edge.word in lex.BORDER_NOUNS else Wording.NEIGHBOUR
-
-
-def _of_subject(side: Phrase) -> list[Phrase]:
-    return [] if side.anchored else [say("of"), X]
+    def _is_apposed(self, noun: int) -> bool:
+        """As in "Dray, its neighbour to the north"."""
+        name, comma, owner, _, side, following = map(self._row.at, range(noun - 3, noun + 3))
+        named = bool(name.items) and comma.says(",") and owner.among(lex.POSSESSIVES)
+        ends = side.kind is Kind.SIDE and not following.items and not following.finite
+        return named and ends and self._row[noun].word in lex.NEIGHBOUR_NOUNS

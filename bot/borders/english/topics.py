@@ -5,7 +5,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.borders.english import lexicon as lex
-from bot.borders.english.phrases import Kind, Phrase, Row
+from bot.borders.english.rows import Kind, Phrase, Row
+
+_OPENS_A_CLAUSE = lex.SUBORDINATORS | lex.RELATIVES
+_INTRODUCES = lex.PREPOSITIONS | lex.SUBORDINATORS | lex.ADVERBS | lex.FORMERLY | {"however", "apart"}
 
 
 class About(Enum):
@@ -32,17 +35,33 @@ class Context(NamedTuple):
     """The last sentence was about a neighbour, so that "it" is that neighbour."""
     listed: bool = False
     """This is an entry in a list of the subject's neighbours."""
+    rival: bool = False
+    """The last sentence was about some other named thing, which "it" may well be."""
+
+    def fits(self, noun: str) -> bool:
+        """Whether "the" and this noun can stand for the subject."""
+        return not self.kinds or noun in self.kinds or noun not in lex.KINDS
 
 
 def kinds_of(row: Row) -> frozenset[str]:
     """The nouns that fit a place which this opening sentence defines."""
     verb = next((at for at, phrase in enumerate(row) if phrase.kind is Kind.VERB and phrase.finite), len(row))
-    stop = next((at for at in range(verb, len(row)) if row.word(at) in ("in", "within")), len(row))
+    stop = next((at for at in range(verb + 1, len(row)) if _ends_a_definition(row[at])), len(row))
     said = {word.text.lower() for word in row.span(0, stop)}
     families = [family for family in (lex.NATIONS, lex.DIVISIONS, lex.SETTLEMENTS) if said & family]
     if said & lex.AREAS:
         families += [lex.NATIONS, lex.DIVISIONS]
-    return lex.AREAS.union(*families) if families else frozenset()
+    if not families:
+        return frozenset()
+    # These usually mean the larger unit that a place lies in, unless it is said to be one itself.
+    sovereign = said & lex.AREAS or said & lex.NATIONS - {"state", "states"} or "sovereign" in said
+    larger = {"county"} - said if sovereign else {"county", "state", "country", "nation"} - said
+    plurals = {"county"} if said & {"counties", "shire"} else {"state"} if "states" in said else set()
+    return lex.AREAS.union(*families) - (larger - plurals)
+
+
+def _ends_a_definition(phrase: Phrase) -> bool:
+    return phrase.kind is Kind.VERB or phrase.words[0].text in ("in", "within")
 
 
 def subject_start(row: Row, verb: int) -> int:
@@ -56,11 +75,13 @@ def subject_start(row: Row, verb: int) -> int:
             continue
         if before.kind is Kind.SELF and before.word in lex.PRONOUNS and at == verb:
             return at - 1
-        if before.says("and", ",") and at < verb and row.at(at - 2).kind is Kind.NAME and plural:
+        if before.says("and") and row.word(at - 3) == "between" and row.word(at - 4) in lex.BORDER_NOUNS:
+            at -= 2
+        elif before.says("and", ",") and at < verb and row.at(at - 2).kind is Kind.NAME and plural:
             listing |= before.says("and")
             if not listing:
                 break
-        elif before.kind in (Kind.VERB, Kind.SIDE, Kind.BEYOND) or before.word in lex.SUBORDINATORS | lex.RELATIVES:
+        elif before.kind in (Kind.VERB, Kind.SIDE, Kind.BEYOND) or before.word in _OPENS_A_CLAUSE:
             return verb if before.kind is Kind.BEYOND and at == 1 and at + 1 == verb else at
         elif before.says(",", ";", ":", "and", "(", "–", "—"):
             break
@@ -76,9 +97,10 @@ def main_topic(row: Row, context: Context) -> Topic:
     for at, phrase in enumerate(row):
         depth += phrase.says("(") - phrase.says(")")
         if phrase.kind is Kind.VERB and phrase.finite and not depth and row.word(at - 1) not in lex.RELATIVES:
-            if (first := subject_start(row, at)) < at and row.word(first - 1) not in lex.SUBORDINATORS:
-                if _is_opening(row[0]) or not any(each.says("and", "but", ";") for each in row[:first]):
-                    return topic_of(row[first:at], context)
+            first = subject_start(row, at)
+            is_main = _is_opening(row[0]) or not any(each.says("and", "but", ";") for each in row[:first])
+            if first < at and is_main and row.word(first - 1) not in lex.SUBORDINATORS:
+                return topic_of(row[first:at], context)
             if row[0].kind is Kind.BEYOND:  # "North of Dray lies Kelmar"
                 return topic_of(row[at + 1 : at + 2], context)
             if not _is_opening(row[0]):
@@ -93,8 +115,7 @@ def main_topic(row: Row, context: Context) -> Topic:
 def _is_opening(phrase: Phrase) -> bool:
     """Whether a phrase begins an introduction such as "Located in Asia," rather than a subject."""
     if phrase.kind is Kind.WORD:
-        introduces = lex.PREPOSITIONS | lex.SUBORDINATORS | lex.ADVERBS | lex.FORMERLY | {"however", "apart"}
-        return phrase.word in introduces or phrase.word.endswith(("ed", "ing", "ly", "wise"))
+        return phrase.word in _INTRODUCES or phrase.word.endswith(("ed", "ing", "ly", "wise"))
     return phrase.kind in (Kind.VERB, Kind.SIDE, Kind.BEYOND)
 
 
@@ -111,18 +132,20 @@ def topic_of(phrases: Sequence[Phrase], context: Context) -> Topic:
         noun = row[last if heads else 0].word
         if noun and context.elsewhere:
             return Topic(About.NEIGHBOUR if noun in lex.PRONOUNS else About.PART, phrases)
-        fits = not context.kinds or noun in context.kinds or noun not in lex.KINDS
+        fits = context.fits(noun) and not (context.rival and noun in lex.PRONOUNS)
         return Topic(About.SUBJECT if fits else About.PART, phrases)
 
     said = {phrase.word for phrase in row}
     owned = any(
-        phrase.kind is Kind.NAME and (row.word(at + 1) == "'s" or row.word(at - 1) in ("of", "to"))
+        phrase.kind is Kind.NAME and (row.word(at + 1) == "'s" or row.word(at - 1) in ("of", "to", "between"))
         for at, phrase in enumerate(row)
     )
-    around = said & (lex.BORDER_NOUNS | lex.NEIGHBOUR_NOUNS) or (said & lex.NEIGHBOURING and said & lex.KINDS)
-    if around and not owned and not said & (lex.FORMERLY | lex.FORMER):
+    around = said & lex.EDGE_NOUNS or (said & lex.NEIGHBOURING and said & lex.KINDS)
+    if around and not owned and not said & lex.PAST:
         return Topic(About.OTHER if context.elsewhere and not selves else About.SURROUNDINGS, phrases)
+    if around and "between" in said and not selves:
+        return Topic(About.OTHER)
     if any(phrase.items for phrase in row):
         return Topic(About.NEIGHBOUR, phrases)
-    partial = said & (lex.PARTS | lex.AREAS) and not owned and not said & lex.FEATURES
+    partial = (said & lex.PARTS or said & lex.AREAS) and not owned and not said & lex.FEATURES
     return Topic(About.PART if partial and not context.elsewhere else About.OTHER, phrases)

@@ -1,0 +1,181 @@
+"""Which known places a sentence names."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.borders.english import ENGLISH
+from bot.borders.reading import claims_in
+from bot.domain.places import Article, Item
+from bot.text import sentences
+from bot.text.mentions import Gazetteer
+from bot.text.names import words
+from tests.borders.test_wordings import directions_of
+
+
+def place(id_, label=None, title=None, aliases=()):
+    sitelinks = {"enwiki": title} if title else {}
+    return Item(id_, labels={"en": label or id_}, aliases={"en": tuple(aliases)}, sitelinks=sitelinks)
+
+
+def text_of(wikitext):
+    return [*sentences(Article("enwiki", "Kelmar", "Kelmar", 1, wikitext))]
+
+
+def named(wikitext, places, linked=None):
+    """The known places in order, with the link that still has to be checked."""
+    (sentence,) = text_of(wikitext)
+    gazetteer = Gazetteer(places, ENGLISH.naming, linked or {})
+    mentions = [mention for mention in gazetteer.mentions(sentence, words(sentence.text)) if mention.items]
+    assert gazetteer.may_name_another(sentence, "Kelmar") or not mentions
+    return ["|".join(mention.items) + (f" via {mention.link}" if mention.link else "") for mention in mentions]
+
+
+def read(wikitext, subject, *neighbours):
+    found = directions_of(claims_in(text_of(wikitext), subject, neighbours, ENGLISH, {}))
+    return {name: " ".join(sorted(points)) for name, points in found.items()}
+
+
+PLACES = [
+    place("Dray", title="Dray", aliases=["can", "DR", "IN", "NE", "🇩🇷", "The Green State", "North"]),
+    place("South Dray", title="South Dray"),
+    place("Sill", "People's Republic of Sill", "Sill"),
+    place("capital", "Aarby, D.C.", "Aarby, D.C.", ["District of Aar"]),
+    place("Tull", "Tull County", "Tull County, Dray"),
+    place("Varn A", "Varn County", "Varn County, Dray"),
+    place("Varn B", "Varn County", "Varn County, Sill"),
+    place("Hask town", "Hask Municipality"),
+    place("Hask district", "Hask District"),
+    place("Côte", "Côte d'Orme", "Côte d'Orme"),
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It borders South Dray and Dray.", ["South Dray", "Dray"]),
+        ("It borders Dray City, New Dray and Dray-Bissau.", []),
+        ("It borders Sill and the People's Republic of Sill.", ["Sill", "Sill"]),
+        ("It borders Cote d’Orme.", ["Côte"]),
+        ("Can it be in the NE, or In the North 🇩🇷?", []),
+        ("It borders the DR and the Green State.", ["Dray", "Dray"]),
+        ("It borders Aarby, D.C. and Sill.", ["capital", "Sill"]),
+        ("It borders Aarby, DC, and the District of Aar.", ["capital", "capital"]),
+        ("It borders Tull County, Dray and Tull Co.", ["Tull", "Tull"]),
+        ("It borders Varn County, Sill and Varn County, Dray.", ["Varn B", "Varn A"]),
+        ("It borders Varn County.", ["Varn A|Varn B"]),
+        ("It borders Hask and Hask District.", ["Hask district"]),
+        ("It borders [[Varn County, Sill|Varn]] and [[dray|its rival, Aland]].", ["Varn B", "Dray"]),
+        ("It borders [[Varn County, Sill|Varn]] County.", ["Varn B"]),
+        ("It borders [[Dray#Borders|Dray]] and [[South_Dray]].", ["Dray", "South Dray"]),
+        ("It borders [[South Dray|Dray]].", ["South Dray"]),
+        ("It borders South [[Dray]].", ["South Dray"]),
+        ("It borders [[Dray–Kelmar border|Dray]].", ["Dray"]),
+        ("It borders [[Dray Empire|Dray]].", ["Dray via Dray Empire"]),
+        ("It borders [[Dray (river)|Dray]].", ["Dray via Dray (river)"]),
+        ("It borders [[Tull County, Ostra|Tull County]].", ["Tull via Tull County, Ostra"]),
+        ("It borders {{flag|Dray}} and [[Sill]]'s coast.", ["Dray", "Sill"]),
+    ],
+)
+def test_names(text, expected):
+    assert named(text, PLACES) == expected
+
+
+def test_a_link_counts_through_its_redirect():
+    assert named("It borders [[Old Aland]].", PLACES) == []
+    assert named("It borders [[Old Aland]].", PLACES, {"Old Aland": "Dray"}) == ["Dray"]
+
+
+def test_a_link_to_another_item_stays_in_doubt():
+    assert named("It borders [[Dray Province]].", PLACES, {"Dray Province": "Q9"}) == ["Dray via Dray Province"]
+
+
+def test_pitfall_13_a_neighbour_with_only_a_mul_label_is_found():
+    (claim,) = claims_in(
+        text_of("Kelmar borders Dray to the north."), place("Kelmar"), [Item("Q7", labels={"mul": "Dray"})], ENGLISH, {}
+    )
+    assert (claim.neighbour, claim.directions) == ("Q7", ("north",))
+    assert "Q7" not in claim.premise + claim.hypothesis
+
+
+def test_a_subject_whose_name_is_part_of_a_neighbours():
+    text = "Dray is a country. Dray borders South Dray to the south and Dray-Bissau to the west."
+    assert read(text, *map(place, ["Dray", "South Dray", "Dray-Bissau"])) == {"South Dray": "S", "Dray-Bissau": "W"}
+
+
+def test_a_subject_whose_name_holds_a_neighbours():
+    text = "South Dray is a country. Dray borders Sill to the east. South Dray borders Dray to the north."
+    assert read(text, *map(place, ["South Dray", "Dray", "Sill"])) == {"Dray": "N"}
+
+
+def test_a_subject_with_a_neighbours_very_name():
+    subject, namesake = place("province", "Dray", "Dray (province)"), place("country", "Dray", "Dray")
+    text = "Dray is a province of Aland. Dray borders the country of [[Dray]] to the east and Sill to the west."
+    assert read(text, subject, namesake, place("Sill")) == {"country": "E", "Sill": "W"}
+    text = "Dray is a province of Aland. Dray borders Dray to the east."
+    assert read(text, subject, namesake) == {"country": "E"}
+
+
+def test_a_province_and_its_town():
+    subject, town = place("province", "Dray Province"), place("town", "Dray")
+    text = "Dray Province is a province of Aland. It borders Sill to the north and the city of Dray to the south."
+    assert read(text, subject, town, place("Sill")) == {"town": "S", "Sill": "N"}
+
+
+def test_a_county_with_its_state_is_one_member_of_a_list():
+    text = "Kelmar borders Rudd County, Dray and Sill to the north and east respectively."
+    expected = {"Rudd County": "N", "Dray": "N", "Sill": "E"}
+    assert read(text, *map(place, ["Kelmar", *expected])) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It borders Ostra and Wend to the north, South Dray to the east and Dray to the west.", {"Dray": "W"}),
+        ("It borders Ostra, Wend and Dray to the north, east and south respectively.", {"Dray": "S"}),
+        ("It borders North and South Dray to the north.", {}),
+        ("It borders Ostra to the north, which borders Dray to the east.", {}),
+        ("Ostra borders Dray to the east.", {}),
+        ("Ostra is a large state. It borders Dray to the east.", {"Dray": "? E"}),
+        ("Ostra lies to the north, Wend to the east and Dray to the south.", {"Dray": "S"}),
+        ("It borders Ostra to the north, with Wend lying to the east and Dray to the south.", {"Dray": "S"}),
+        ("It borders Ostra, bordered by Dray to the east.", {"Dray": "? E"}),
+    ],
+)
+def test_only_the_names_of_one_pair_are_known(text, expected):
+    assert read(f"Kelmar is a state. {text}", place("Kelmar"), place("Dray")) == expected
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                *[
+                    "Dray",
+                    "South",
+                    "Sill",
+                    "Varn",
+                    "County",
+                    "of",
+                    "the",
+                    "and",
+                    ",",
+                    "Aarby",
+                    "D.C.",
+                    "[[",
+                    "]]",
+                    "|",
+                    "'s",
+                ]
+            ]
+        ),
+        max_size=15,
+    )
+)
+def test_mentions_are_in_order_and_never_overlap(pieces):
+    for sentence in text_of(" ".join(pieces)):
+        found = words(sentence.text)
+        mentions = Gazetteer(PLACES, ENGLISH.naming, {}).mentions(sentence, found)
+        edges = [edge for mention in mentions for edge in (mention.first, mention.stop)]
+        assert edges == sorted(edges)
+        assert all(0 <= mention.first < mention.stop <= len(found) for mention in mentions)
