@@ -52,16 +52,22 @@ class Passage:
         return frozenset() if self._sentences[0].headings else kinds_of(self._row(0))
 
     def _context(self, at: int) -> Context:
-        sentence, row = self._sentences[at], self._row(at)
+        _sentence, row = self._sentences[at], self._row(at)
         context = Context(opening=self._opens(at), kinds=self._kinds)
         if not any(phrase.finite for phrase in row):
             return context._replace(listed=self._is_listed(at))
         before = self._topic_before(at)
-        # In a lead, what "borders" is still the subject after "Aarby is the capital". What "lies north of" may not be.
-        may_stray = bool(sentence.headings) or any(phrase.kind is Kind.BEYOND for phrase in row)
-        named = [phrase.kind for phrase in before.phrases if not phrase.says("the")] == [Kind.NAME]
-        may_stray |= named and self._row(at - 1).word(len(before.phrases) + 1) in ("a", "an")  # "Aland is a state."
-        return context._replace(elsewhere=before.about is About.NEIGHBOUR, rival=may_stray and named)
+        return context._replace(elsewhere=before.about is About.NEIGHBOUR, rival=self._has_a_rival(at, before))
+
+    def _has_a_rival(self, at: int, before: Topic) -> bool:
+        """Whether "it" may be something else. After "Aarby is the capital", what borders is still the lead's subject."""
+        if at == 0:
+            return False
+        last, lies_beyond = self._row(at - 1), any(phrase.kind is Kind.BEYOND for phrase in self._row(at))
+        if [phrase.kind for phrase in before.phrases if not phrase.says("the")] == [Kind.NAME]:
+            defined = last.word(len(before.phrases) + 1) in ("a", "an")  # "Aland is a state."
+            return defined or lies_beyond or bool(self._sentences[at].headings)
+        return lies_beyond and last.word(0) == "its" and last.word(1) in lex.RELATIONS
 
     def _opens(self, at: int) -> bool:
         return at == 0 and not self._sentences[0].headings

@@ -6,6 +6,7 @@ from bot.borders import doubts
 from bot.borders.english import lexicon as lex
 from bot.borders.english.clauses import Clause
 from bot.borders.english.findings import Wording
+from bot.borders.english.lists import members
 from bot.borders.english.pairing import AROUND, Frame, Pairing, State
 from bot.borders.english.rows import Kind, Row, Sense, X, say
 from bot.borders.english.topics import About, Context, Topic
