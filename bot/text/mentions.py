@@ -67,7 +67,7 @@ class Gazetteer:
         name = found[first:stop]
         if all(word.text == word.text.lower() for word in name):
             return None
-        if (item := self._linked.get(link.target, "")) in self._ids:
+        if (item := self._linked.get(link.target)) is not None and item in self._ids:
             return Mention(first, stop, (item,))
         if not name[0].text[0].isupper() or (unlinked := self._name(found, first)) is None:
             return None

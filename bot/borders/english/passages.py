@@ -60,7 +60,7 @@ class Passage:
         return context._replace(elsewhere=before.about is About.NEIGHBOUR, rival=self._has_a_rival(at, before))
 
     def _has_a_rival(self, at: int, before: Topic) -> bool:
-        """Whether "it" may be something else. After "Aarby is the capital", what borders is still the lead's subject."""
+        """Whether "it" may be another thing. In a lead, what borders after "Aarby is the capital" is the subject."""
         if at == 0:
             return False
         last, lies_beyond = self._row(at - 1), any(phrase.kind is Kind.BEYOND for phrase in self._row(at))
