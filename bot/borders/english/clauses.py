@@ -8,7 +8,7 @@ from bot.borders.english.rows import NOTHING, Kind, Phrase, Row, Sense, X, say
 from bot.borders.english.topics import About, Context, Topic, main_topic, subject_start, topic_of
 from bot.domain.proposals import Reason
 
-_OWNERS = lex.DETERMINERS | {"'s"}
+_OWNERS = lex.DETERMINERS | {"'s", "whose"}
 
 
 class Clause(NamedTuple):
@@ -62,7 +62,7 @@ class Clauses:
             self.elsewhere |= topic.about is About.NEIGHBOUR and not in_passing
             topic = topic_of(subject, self._context._replace(elsewhere=self.elsewhere))
             if row.word(at - len(subject) - 1) == "where" or subject[0].says("whose"):
-                topic = Topic(About.OTHER)
+                topic = last.topic if self.is_about_a_side(at - 2) else Topic(About.OTHER)
         elif relative or (not verb.finite and not row.at(at - 1).says("and", "to", "as", "while", "but")):
             topic = self._antecedent(last, at - relative, listing, relative)
         elif verb.finite and last.verb.sense and self._returns_to_main(last, at):
@@ -71,6 +71,13 @@ class Clauses:
             topic = Topic(About.PART) if topic.phrases[0].says("its") else topic  # "Its seat is Aarby and borders"
         denied = verb.denied or (not verb.finite and last.denied) or self._is_dated(at)
         return Clause(topic, self._head(last, topic, at), verb, denied, at)
+
+    def is_about_a_side(self, at: int) -> bool:
+        """Whether this is the "where" in "... to the south, where it borders Dray"."""
+        row = self._row
+        if row.word(at) != "where" or row.word(at - 1) != "," or row.at(at + 1).word != "it":
+            return False
+        return row.at(at - 2).kind is Kind.SIDE and row.at(at - 2).word == "to" and not any(p.points for p in row[at:])
 
     def _returns_to_main(self, last: Clause, at: int) -> bool:
         """After a participle or a relative clause: "It lies on the Aar, which forms its border, and borders ..."."""
@@ -100,7 +107,8 @@ class Clauses:
         if any(phrase.kind is Kind.VERB for phrase in row[:verb]):
             return row.word(self._subjects.get(verb, verb) - 1) in lex.FORMERLY
         set_off = verb > 0 and row.word(0) in lex.FORMERLY and row.word(1) in (",", "")
-        return set_off or row.word(0) in ("until", "till")
+        in_a_year = row.word(0) == "in" and row.word(1).isdigit() and not row[verb].finite
+        return set_off or in_a_year or row.word(0) in ("until", "till")
 
     def _head(self, last: Clause, topic: Topic, at: int) -> list[Phrase]:
         row, verb = self._row, self._row[at]
@@ -123,6 +131,8 @@ class Clauses:
         while noun - first < 4 and row.word(first - 1) and row.word(first) not in _OWNERS:
             first -= 1
         if clause.denied or any(phrase.word in lex.PAST for phrase in row[first:noun]):
+            return False
+        if row.word(first) == "whose":
             return False
         if row.word(first) == "'s":
             return self._is_subject(row.at(first - 1))

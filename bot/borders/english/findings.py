@@ -29,6 +29,7 @@ class Wording(Enum):
     BORDERED_BY_IT = "Y is bordered by X to the {opposite}"
     SHARES_WITH_IT = "Y has a border with X to the {opposite}"
     EDGE = "Y is on the {sidern} border of X"
+    EDGE_WITH = "X has a {sidern} border with Y"
     NEIGHBOUR = "Y is a {sidern} neighbour of X"
     NEIGHBOUR_OF = "X is a {opposite}ern neighbour of Y"
 

@@ -28,7 +28,7 @@ POINTS = {point.replace("-", ""): point for point in Direction}
 ABBREVIATIONS = {point.name: point for point in Direction}
 COMPASS_ENDING = re.compile(r"(ern|erly|wards?)$")
 SIDE_PREPOSITIONS = _set("to in on at along towards toward from")
-SIDE_MODIFIERS = _set("far extreme immediate very due direct both immediately directly briefly partly also")
+SIDE_MODIFIERS = _set("far extreme immediate very due direct both immediately directly briefly partly slightly also")
 SIDE_NOUNS = _with_plurals("side corner end tip edge flank direction fringe")
 
 # Kinds of place
@@ -123,6 +123,7 @@ PRONOUNS = _set("it they")
 POSSESSIVES = _set("its their her")
 RELATIVES = _set("which that who")
 SEPARATORS = _set(", and or & / plus")
+BETWEEN_SIDES = SEPARATORS | SIDE_MODIFIERS | _set("as well but")
 SUBORDINATORS = _set("while whilst whereas but although though because since where when if whether unless yet so")
 REPORTING = _set("that if whether when unless")
 DETERMINERS = _set("the a an this these its their some most much many several")

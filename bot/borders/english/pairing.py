@@ -1,18 +1,14 @@
-"""Which direction goes with which name.
-
-A verb or noun of bordering opens a *frame*. Within it a side either follows its list ("Dray to the north") or comes
-*ahead* of it ("to the north by Dray") and waits until something ends the list.
-"""
+"""Which direction goes with which name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from bot.borders import doubts
 from bot.borders.english import lexicon as lex
 from bot.borders.english.clauses import Clause, Clauses
 from bot.borders.english.findings import Finding, Wording, pair_up
+from bot.borders.english.frames import AROUND, State
 from bot.borders.english.lists import (
     Member,
     last_split,
@@ -27,33 +23,7 @@ from bot.borders.english.rows import NOTHING, Kind, Phrase, Row, Sense, X, say
 from bot.borders.english.topics import About, Context, Topic
 from bot.domain.proposals import Reason
 
-_BETWEEN_SIDES = lex.SEPARATORS | lex.ADVERBS
-
-
-class Frame(NamedTuple):
-    wording: Wording
-    head: list[Phrase]
-    doubt: Reason | None = None
-    loose: bool = False
-    """It does not speak of a border, so "in the north" may well mean inside the subject."""
-    begun: bool = False
-    """Its head is complete, and its list has begun."""
-
-
-@dataclass
-class State:
-    clause: Clause
-    frame: Frame | None = None
-    item: list[Phrase] = field(default_factory=list)
-    """What was read since the last side or the opening of the frame."""
-    ahead: list[Phrase] = field(default_factory=list)
-
-    @property
-    def waiting(self) -> bool:
-        return bool(self.ahead) and not members(self.item)
-
-
-AROUND = Frame(Wording.BESIDE, [X, say("has")], loose=True, begun=True)
+_FILLERS = lex.SEPARATORS | lex.ADVERBS
 
 
 class Pairing:
@@ -66,7 +36,7 @@ class Pairing:
 
     def _side(self, at: int) -> None:
         row, state, side = self._row, self._state, self._row[at]
-        bare = state.item and all(phrase.among(_BETWEEN_SIDES) for phrase in state.item)
+        bare = state.item and all(phrase.among(_FILLERS) for phrase in state.item)
         if bare and state.ahead and state.ahead[0].kind is Kind.SIDE:  # "to the north and to the east by"
             state.ahead, state.item = [*state.ahead, side], []
             return
@@ -94,7 +64,7 @@ class Pairing:
         """A side that follows its list."""
         row, state, side = self._row, self._state, self._row[at]
         stop = at + 1
-        while row.at(more := row.skip(stop, lex.SEPARATORS)).kind is Kind.SIDE and more > stop:
+        while row.at(more := row.skip(stop, lex.BETWEEN_SIDES)).kind is Kind.SIDE and more > stop:
             if opens_a_list(row, more):
                 break
             stop = more + 1  # "Dray to the north and to the east"
@@ -244,7 +214,8 @@ class Pairing:
             return
         if not self._context.listed and not any(phrase.says("respectively") for phrase in item):
             item = item[: (split_points(item) or [len(item)])[0]]
-        item = trimmed(item)
+        before = self._row.at(self._row.index(sides[0]) - 1)
+        item = [*trimmed(item), *([before] if before.says("respectively") else [])]
         if sides[0].kind is Kind.BEYOND:
             self._find(
                 members(item, containers=False), sides, Wording.LIES_BEYOND, [*clause.head, *sides, *item], clause.doubt
@@ -253,7 +224,9 @@ class Pairing:
             head = [*(clause.head if clause.verb.sense is Sense.SHARES else [X, say("has")]), say("a")]
             head = [X, say("'s")] if any(phrase.kind is Kind.VERB for phrase in item) else head
             doubt = doubt or (None if clause.verb.sense is Sense.FORMS else clause.doubt)
-            self._find(members(item), sides, _edge_wording(sides[0]), [*head, *sides, *item], doubt)
+            wording = _edge_wording(sides[0])
+            wording = Wording.EDGE_WITH if wording is Wording.EDGE and item and item[0].says("with") else wording
+            self._find(members(item), sides, wording, [*head, *sides, *item], doubt)
         elif clause.topic.about is About.NEIGHBOUR and any(map(_is_subject, members(item))):
             self._seen_from_neighbour(sides, sides)
         elif frame and not (frame.loose and sides[0].word == "in"):

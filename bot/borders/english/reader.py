@@ -6,8 +6,9 @@ from bot.borders import doubts
 from bot.borders.english import lexicon as lex
 from bot.borders.english.clauses import Clause
 from bot.borders.english.findings import Wording
+from bot.borders.english.frames import AROUND, Frame, State
 from bot.borders.english.lists import members
-from bot.borders.english.pairing import AROUND, Frame, Pairing, State
+from bot.borders.english.pairing import Pairing
 from bot.borders.english.rows import Kind, Row, Sense, X, say
 from bot.borders.english.topics import About, Context, Topic
 
@@ -84,7 +85,9 @@ class Reader(Pairing):
         if clause.denied:
             return None
         if clause.topic.about is About.SURROUNDINGS and verb.sense is not Sense.OTHER:
-            return Frame(Wording.AROUND, clause.head)
+            neighbours = any(phrase.word in lex.NEIGHBOUR_NOUNS for phrase in clause.topic.phrases)
+            theirs = neighbours and verb.sense in (*_WORDINGS, Sense.SHARES)  # "Its neighbour Dray borders ..."
+            return None if theirs else Frame(Wording.AROUND, clause.head)
         if verb.word in ("separates", "divides", "separating") and row.word(clause.at - 1) not in _RELATIVES | {","}:
             ours = following.kind is Kind.SELF and row.word(clause.at + 2) == "from" and not self._clauses.elsewhere
             head = clause.head if verb.finite else [row.at(clause.at - 1), say("is"), verb]
@@ -139,6 +142,9 @@ class Reader(Pairing):
                 self._interrupt()
             self._close()
             state.clause, state.frame = state.clause._replace(denied=True), None
+        elif self._clauses.is_about_a_side(at) and state.clause.topic.about is About.SUBJECT:
+            self._close()
+            state.ahead = [] if any(row[at - 2] in each.sides for each in self.findings) else [row[at - 2]]
         elif phrase.among(_RELATIVES) or (phrase.among(lex.SUBORDINATORS) and not state.waiting):
             if phrase.among(_RELATIVES) or phrase.says("where"):
                 self._interrupt()

@@ -58,6 +58,7 @@ def _points(row: Row, at: int) -> tuple[Points, list[int]]:
             stop += aside.index(")") + 1 if ")" in aside and all(aside[: aside.index(")")]) else 0
         if (at := row.skip(stop, lex.SEPARATORS)) == stop:
             break
+        at = row.skip(at, lex.BETWEEN_SIDES)
         at = row.skip(at + (row.word(at) == "the"), lex.SIDE_MODIFIERS)
     return points, ends
 
@@ -119,7 +120,8 @@ def _seen_from(row: Row, of: int, done: Row, side: Phrase, ends: list[int]) -> M
         goes_on = done.word(len(done) - 2) in lex.SEPARATORS and _latest(done).kind is Kind.BEYOND
         if not goes_on or place.kind is Kind.SELF:  # as in "to the west of Dray and the south of Sill"
             return None
-    if place.kind is Kind.SELF and row.word(of + 2) != "'s":
+    echoes = place.word in lex.PRONOUNS and not preposition and _latest(done).kind is Kind.BEYOND
+    if place.kind is Kind.SELF and row.word(of + 2) != "'s" and not echoes:  # "north of the Aar and ... south of it"
         side.word, side.anchored, side.inside, side.owner = preposition or "to", outside, not outside, place.word
         return side, of + 2
     if done.last.kind is Kind.NAME and preposition and len(ends) > 1:
