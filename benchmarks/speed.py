@@ -63,7 +63,7 @@ def main() -> None:
     for precision in ("auto", "float32"):
         seconds, memory, again = ours(arguments.snapshot, precision)
         print(
-            f"borderbot, precision {precision}: {seconds:.1f} s, {theirs / seconds:.0f} times as fast, {memory:,.0f} MiB; "
+            f"borderbot, {precision}: {seconds:.1f} s, {theirs / seconds:.0f} times as fast, {memory:,.0f} MiB; "
             f"unchanged rerun {again:.2f} s, {again / seconds:.2f} of the first",
             flush=True,
         )

@@ -17,7 +17,7 @@ WEIGHTS = {
 }
 
 FULLY_ENTAILED = 0.9
-"""The labelled pairs nearly all score above this, so no weight can be fitted. A lower score scales the confidence down."""
+"""Nearly all labelled pairs score above this, so no weight can be fitted. A lower score scales the confidence down."""
 
 _UNSURE = (
     doubts.ABOUT_A_PART,

@@ -22,6 +22,7 @@ STRETCH_HANDICAP = 45.0
 _EARTH = Geod(ellps="WGS84")
 _SAMPLES = 120
 _MAX_PARTS = 200
+_OCEAN = 20.0  # degrees: wider than an archipelago
 
 
 class Territory:
@@ -73,6 +74,8 @@ class Survey(NamedTuple):
     """To the points along that border."""
     outlying: list[float]
     """From an exclave or overseas part that lies closer to the neighbour than the main part does."""
+    overseas: bool = False
+    """The border is that of a part so far away that it is unclear from where a direction is seen."""
 
     def off(self, direction: Direction) -> float:
         def least(bearings: Iterable[float]) -> float:
@@ -85,7 +88,7 @@ class Survey(NamedTuple):
         worst = max(map(self.off, directions))
         # Around an enclave every direction fits, and so would a reversed one: the map then has nothing to say.
         telling = sum(self.off(direction.opposite) - self.off(direction) for direction in directions) > 20
-        agrees = worst <= AGREES_WITHIN and telling
+        agrees = worst <= AGREES_WITHIN and telling and not self.overseas
         stance = Stance.CONTRADICTS if worst > CONTRADICTS_BEYOND else Stance.AGREES if agrees else Stance.SILENT
         shown = self.overall or self.stretches
         return Bearing(round(shown[0], 1) % 360, self.basis, round(worst, 1), stance=stance)
@@ -113,14 +116,15 @@ def survey(subject: Territory, neighbour: Territory) -> Survey | None:
     mean = np.exp(1j * np.radians(stretches)).mean() if stretches else 0j
     # The middle of a border that runs all around the subject lies nowhere.
     overall = [float(np.degrees(np.angle(mean)) % 360), *overall] if abs(mean) > 0.15 else []
-    outlying = []
+    outlying, overseas = [], False
     if gaps.min() > slack and len(subject.parts) > 1:
         own = subject.around(_centre(facing[0])[0])
         closest = own[int(np.argmin(shapely.distance(own, near)))]
+        overseas = bool(gaps.min() > max(3 * subject.size, _OCEAN) and shapely.distance(closest, near) < gaps.min() / 3)
         outlying = _bearings(
             _centre(closest), [_centre(facing[0]), shapely.shortest_line(closest.centroid, near).coords[1]]
         )
-    return Survey("shapes", overall, stretches, outlying) if overall or stretches else None
+    return Survey("shapes", overall, stretches, outlying, overseas) if overall or stretches else None
 
 
 def _bearings(origin: Point, targets: Any) -> list[float]:

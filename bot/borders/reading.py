@@ -1,6 +1,7 @@
 """Reading an article for what it says of some neighbours."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from bot.borders.language import Claim, Language
 from bot.domain.places import Article, Item
@@ -18,7 +19,9 @@ def lead_of(article: Article, language: Language) -> list[Sentence]:
 def location_sections_of(article: Article, language: Language) -> list[Sentence]:
     if ("==" not in article.text and not article.is_wikitext) or not language.has_compass_word(article.text):
         return []
-    return list(sentences(article, language.is_about_location))
+    found = list(sentences(article, language.is_about_location))
+    # The opening sentence tells what kind of place it is, and so whether "the state" can be the subject.
+    return [*islice(sentences(article, lambda headings: not headings), 1), *found] if found else []
 
 
 def claims_in(

@@ -1,5 +1,7 @@
 """The commands. They stay thin, and import what they need only when they run, so that `--help` is instant."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -39,6 +41,8 @@ def borderbot(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # most of what a command makes is freed at once or stays to the end
+    atexit.register(gc.freeze)  # and need not be looked through on the way out
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     _log_to_standard_error()
     try:

@@ -46,7 +46,7 @@ def connect(url: sa.URL | str) -> sa.Engine:
         sa.event.listen(engine, "connect", _prepare_sqlite)
         sa.event.listen(engine, "begin", _begin_sqlite)
     else:  # ToolsDB forbids idle connections, so each transaction has its own
-        # Unasked, PyMySQL sets up TLS that verifies nothing, at 25 ms a connection. `?ssl_ca=FILE` asks for the real thing.
+        # Unasked, PyMySQL sets up TLS that verifies nothing, at 25 ms a connection. `?ssl_ca=FILE` asks for it.
         options = {"connect_timeout": 10, "ssl_disabled": not any(key.startswith("ssl") for key in url.query)}
         engine = sa.create_engine(url, poolclass=sa.NullPool, isolation_level="READ COMMITTED", connect_args=options)
     try:

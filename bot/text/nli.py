@@ -1,6 +1,5 @@
 """Natural-language inference. The one adapter for transformers and torch, which load only when first needed."""
 
-import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -55,12 +54,7 @@ class Entailment:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any, int]:
-        gc.disable()  # the libraries make millions of objects that stay; looking through them again and again is slow
-        try:
-            tokenizer, network = load(self.model, "AutoModelForSequenceClassification")
-        finally:
-            gc.freeze()
-            gc.enable()
+        tokenizer, network = load(self.model, "AutoModelForSequenceClassification")
         for index, label in network.config.id2label.items():
             if label.lower().startswith("entail"):
                 return tokenizer, network, int(index)
@@ -97,7 +91,7 @@ def load(model: Model, kind: str) -> tuple[Any, Any]:
 
 
 def _convert(network: Any, precision: Any) -> None:
-    """Leave the vocabulary as stored where it is used only for look-ups. It is half the model and is never read whole."""
+    """Leave the vocabulary as stored if it is only for look-ups: it is half the model, and is never read whole."""
     vocabulary = network.get_input_embeddings()
     shared = sum(weight is vocabulary.weight for _, weight in network.named_parameters(remove_duplicate=False)) > 1
     for weight in network.parameters():

@@ -54,7 +54,7 @@ def test_the_neighbour_s_exclave_counts_and_not_its_distant_bulk():
 
 def test_a_direction_from_an_overseas_part_is_neither_confirmed_nor_contradicted():
     homeland, neighbour = land(box(0, 45, 6, 50), box(-54, 2, -52, 5)), land(box(-52, -10, -40, 2.5))
-    assert stances(homeland, neighbour, "SE") == ["silent"]
+    assert stances(homeland, neighbour, "SE", "SW") == ["silent", "silent"]
     assert stances(homeland, neighbour, "N") == ["contradicts"]
 
 
@@ -67,7 +67,7 @@ def test_an_enclave_confirms_no_direction():
 def test_a_border_that_wraps_fits_all_its_sides():
     bay = box(0, 0, 2, 2)
     around = land(box(0.2, -2, 9, 4).difference(bay))
-    assert stances(land(bay), around, "N E S", "NE", "W") == ["agrees", "agrees", "contradicts"]
+    assert stances(land(bay), around, "N E S", "E", "N", "W") == ["agrees", "agrees", "silent", "contradicts"]
 
 
 def test_a_long_border_with_a_huge_neighbour_is_judged_where_it_runs():

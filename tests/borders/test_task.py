@@ -156,3 +156,9 @@ def test_only_the_subject_s_own_article_is_read(propose, pages, reason):
 def test_every_write_rests_on_an_entailment_of_the_article(border):
     [check] = next(piece for piece in border(back=SOUTH).evidence if isinstance(piece, Quote)).checks
     assert (check.premise, check.entailment > 0.9) == ("X borders Y to the north.", True)
+
+
+def test_the_state_in_a_section_about_a_county_is_not_taken_for_the_county(propose):
+    text = "Kelmar is a town in Aland.\n\n== Geography ==\nThe state borders Dray to the north."
+    entities = [entity("Q1", "Kelmar", P625=(0, 0), P47="Q2"), entity("Q2", "Dray", P625=(0, 1))]
+    assert outcome(propose(entities, [page("Kelmar", "Q1", text)])[0]) == ("review", doubts.ABOUT_A_PART.kind)

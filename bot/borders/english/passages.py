@@ -52,7 +52,7 @@ class Passage:
         return frozenset() if self._sentences[0].headings else kinds_of(self._row(0))
 
     def _context(self, at: int) -> Context:
-        _sentence, row = self._sentences[at], self._row(at)
+        row = self._row(at)
         context = Context(opening=self._opens(at), kinds=self._kinds)
         if not any(phrase.finite for phrase in row):
             return context._replace(listed=self._is_listed(at))
