@@ -41,7 +41,7 @@ def borderbot(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # most of what a command makes is freed at once or stays to the end
+    gc.set_threshold(10_000)  # most of what a command makes is freed at once or stays to the end
     atexit.register(gc.freeze)  # and need not be looked through on the way out
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     _log_to_standard_error()
