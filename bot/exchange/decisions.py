@@ -1,6 +1,7 @@
 """Recording the decisions of a filled-in sheet: all of them, or none."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -12,9 +13,10 @@ from bot.review.cards import card_of
 from bot.review.typed import parse_directions
 from bot.settings import Settings
 from bot.store.database import writing
-from bot.store.queue import find
-from bot.store.records import Record
+from bot.store.queue import LARGEST_ID, find
+from bot.store.records import RECORDS, Record, fetch
 from bot.store.reviews import Desk, Refusal, Seen
+from bot.store.tables import proposals
 
 APPROVE = ("approve", "approved", "a", "yes", "y", "ok", "correct", "corrected")
 REJECT = ("reject", "rejected", "r", "no", "n", "veto")
@@ -33,9 +35,9 @@ def import_decisions(engine: sa.Engine, path: Path, settings: Settings, *, check
     problems: list[str] = []
     with writing(engine) as connection:
         desk = Desk(connection, settings.review.name, settings.ids.points)
-        for row in rows:
+        for row, record in _with_records(rows, connection):
             try:
-                results[_record(row, connection, desk, settings)] += 1
+                results[_record(row, record, desk, settings)] += 1
             except (Refusal, ValueError) as problem:
                 problems.append(f"{path}, line {row.line}: {problem}")
         if problems:
@@ -46,12 +48,21 @@ def import_decisions(engine: sa.Engine, path: Path, settings: Settings, *, check
     return results
 
 
-def _record(row: sheet.Row, connection: sa.Connection, desk: Desk, settings: Settings) -> str:
+def _with_records(rows: list[sheet.Row], connection: sa.Connection) -> Iterator[tuple[sheet.Row, Record | None]]:
+    """Fetched many at a time. A key that comes again is looked up anew, since its first row may have changed it."""
+    for start in range(0, len(rows), 500):
+        some = [(row, int(row.key["id"]) if row.key else 0) for row in rows[start : start + 500]]
+        query = RECORDS.where(proposals.c.id.in_({id_ for _, id_ in some if id_ <= LARGEST_ID}))
+        records = {record.id: record for record in fetch(connection, query)}
+        yield from ((row, records.pop(id_, None) or find(connection, id_)) for row, id_ in some)
+
+
+def _record(row: sheet.Row, stored: Record | None, desk: Desk, settings: Settings) -> str:
     word = row.cells["decision"].casefold()
     if word not in APPROVE + REJECT + UNDECIDED:
         raise ValueError(f"“{word[:40]}” is no decision: write approve or reject, or leave it empty")
     try:
-        record, seen = _identify(row, connection, settings)
+        record, seen = _identify(row, stored, settings)
     except Changed:
         if word in UNDECIDED:
             return "without a decision"
@@ -78,11 +89,10 @@ def _record(row: sheet.Row, connection: sa.Connection, desk: Desk, settings: Set
     return "corrected" if desk.approve(seen, directions, row.cells.get("comment", "")).correction else "approved"
 
 
-def _identify(row: sheet.Row, connection: sa.Connection, settings: Settings) -> tuple[Record, Seen]:
+def _identify(row: sheet.Row, record: Record | None, settings: Settings) -> tuple[Record, Seen]:
     if not (key := row.key):
         raise ValueError(f"“{row.cells['key'][:40]}” is no key from an export")
     seen = Seen(int(key["id"]), int(key["version"]))
-    record = find(connection, seen.id)
     card = record and card_of(record, settings)
     if not record or not card or key["digest"] != sheet.digest(card):
         raise Changed("the proposal has changed since the export, or the file is from another database; export again")

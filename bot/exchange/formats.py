@@ -1,5 +1,6 @@
 """JSON Lines, and one HTML page that needs nothing else."""
 
+import re
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
@@ -15,7 +16,7 @@ def json_lines(cards: Iterable[Card]) -> Iterator[str]:
     for card in cards:
         line = msgspec.json.encode(card).decode()
         # JSON allows these unescaped, but many readers take them for the end of a line
-        yield line.translate({each: f"\\u{each:04x}" for each in (0x85, 0x2028, 0x2029)}) + "\n"
+        yield re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
 
 
 def html_page(cards: Iterable[Card], total: int) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.domain.places import Place, Point
 
@@ -84,12 +85,13 @@ def _anchor(place: Place) -> Point | None:
     return place.point
 
 
-def _largest(place: Place) -> Sequence[Point] | None:
-    rings = [ring for ring in place.outline if abs(_moments(ring)[0]) > 1e-12]
-    return max(rings, key=lambda ring: abs(_moments(ring)[0]), default=None)
+def _largest(place: Place) -> tuple[Point, ...] | None:
+    area, ring = max(((abs(_moments(ring)[0]), ring) for ring in place.outline), default=(0, None))
+    return ring if area > 1e-12 else None
 
 
-def _moments(ring: Sequence[Point]) -> tuple[float, float, float]:
+@lru_cache(256)
+def _moments(ring: tuple[Point, ...]) -> tuple[float, float, float]:
     """The signed area, and the centroid times that area."""
     area = x = y = 0.0
     for (x0, y0), (x1, y1) in zip(ring, [*ring[1:], *ring[:1]], strict=True):
