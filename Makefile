@@ -1,5 +1,5 @@
 # The CPU build of torch is a tenth the size of the default. For a GPU: make demo TORCH=torch
-TORCH ?= torch==2.13.0 --extra-index-url https://download.pytorch.org/whl/cpu --retries 1
+TORCH ?= torch==2.13.0 --extra-index-url https://download.pytorch.org/whl/cpu --retries 0
 PYTHON ?= python3
 BIN := .venv/bin
 
@@ -22,7 +22,7 @@ setup: .venv/.installed
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(TORCH)
+	$(BIN)/pip install --quiet --no-deps $(TORCH)
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 

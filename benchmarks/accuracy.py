@@ -73,13 +73,12 @@ def answers(pairs: Pairs, gate: Callable[[Proposal], bool] | None = None) -> lis
 
 
 def report(clean: Pairs, reversed_: Pairs) -> None:
-    print("| Gate | Writes | Wrong | Coverage | Wrong writes from reversed leads |\n| --- | --- | --- | --- | --- |")
-    stated = [pair for pair in reversed_ if pair[0].stated]
+    stated = sum(label.stated for label, _ in reversed_)
+    print(f"| Gate | Writes | Wrong | Coverage | Wrong writes from reversed leads ({stated} stated pairs) |")
+    print("| --- | --- | --- | --- | --- |")
     for name, gate in GATES.items():
         ours, wrong = figures(answers(clean, gate)), figures(answers(reversed_, gate)).wrong_writes
-        print(
-            f"| {name} | {ours.writes} | {ours.wrong_writes} | {ours.write_coverage:.3f} | {wrong} of {len(stated)} |"
-        )
+        print(f"| {name} | {ours.writes} | {ours.wrong_writes} | {ours.write_coverage:.3f} | {wrong} |")
     print("\nHeld-out subjects, by band of confidence (mean confidence, right, of):")
     print(*calibration(answers([pair for pair in clean if pair[0].held_out])), sep="\n")
 

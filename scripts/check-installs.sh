@@ -5,11 +5,11 @@ set -eu
 repository=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-[ $# -gt 0 ] || set -- torch==2.13.0 --extra-index-url https://download.pytorch.org/whl/cpu --retries 1
+[ $# -gt 0 ] || set -- torch==2.13.0 --extra-index-url https://download.pytorch.org/whl/cpu --retries 0
 
 python3 -m venv "$scratch/venv"
 bin="$scratch/venv/bin"
-"$bin/pip" install --quiet "$@"
+"$bin/pip" install --quiet --no-deps "$@"
 "$bin/pip" wheel --quiet --no-deps --wheel-dir "$scratch/dist" "git+file://$repository"
 
 for source in "$scratch"/dist/borderbot-*.whl "git+file://$repository"; do

@@ -22,8 +22,9 @@ def draw(answers: Sequence[Answer], title: str, path: Path) -> None:
 
     right.plot([0, 1], [0, 1], ":", color="grey")
     for confidence, correct, count in calibration(answers):
-        right.vlines(confidence, *wilson_interval(correct, count), color="C0", alpha=0.5)
-        right.plot(confidence, correct / count, "o", color="C0")
-        right.annotate(f"{count} ", (confidence, correct / count), ha="right", va="top")
-    right.set(xlabel="confidence", ylabel="share right", title="Calibration (number of pairs, 95% interval)")
+        [dot] = right.plot(confidence, correct / count, "o", label=f"{confidence:.3f}: {correct} of {count}")
+        right.vlines(confidence, *wilson_interval(correct, count), color=dot.get_color(), alpha=0.5)
+    right.set(xlabel="confidence", ylabel="share right", title="Calibration, with 95% intervals")
+    if right.collections:
+        right.legend(loc="lower center")
     figure.savefig(path, dpi=100)

@@ -100,10 +100,11 @@ class Snapshot:
             if line in (b"[", b"]"):
                 continue
             entity = _decode(line, dict, where)
-            redirect = entity.get("redirects")
-            id_ = redirect.get("from") if isinstance(redirect, dict) else entity.get("id")
+            id_, redirect = entity.get("id"), entity.pop("redirects", None)
             if not isinstance(id_, str):
                 raise UsageError(f"{where}: an entity without an `id`")
+            if isinstance(redirect, dict):  # asked for under an id that was merged into this one
+                self._put(f"item {redirect.get('from')}", Unavailable(Absence.MERGED, f"into {id_}"))
             item = _too_large(len(line), self._limits.entity, where) or parse_item(entity, self._ids)
             if isinstance(item, Unavailable) and item.why is Absence.REFUSED and where not in item.detail:
                 item = item._replace(detail=f"{where}: {item.detail}")

@@ -134,6 +134,8 @@ def _template(arguments: list[str]) -> str:
         return f"\n{values[-1]}\n"
     if name in _COMPASS_BOXES:
         return _compass_box(arguments[1:])
+    if name == "navboxes":  # a fold-out that often holds a compass box
+        return "".join(argument[at:] for argument in arguments if (at := argument.find(f"\n======={COMPASS_BOX}")) >= 0)
     return _CHARACTERS.get(name, "")
 
 

@@ -68,6 +68,7 @@ CASES = [
     ("{{Adjacent communities|center=Kelmar|NW=Dray|south=Sill<br>Ostra}}", "Dray NW; Sill S; Ostra S"),
     ("{{Geographic Location (8-way)|Center=[[File:Rose.svg|20px]] '''Kelmar'''|West=Dray}}", "Dray W"),
     ("{{Geographic location|North=Dray}}", "Dray N"),
+    ("{{Navboxes|title=South: Sill|list={{Counties}}\n{{Geographic location|North=Dray}}\n}}", "Dray N"),
     ("{{Geographic location|Centre=Aarby|North=Dray}}", ""),
     ("{{Geographic location|Centre=Aarby, Kelmar County|North=Dray}}", ""),
     ("{{Geographic location|Centre=Downtown Kelmar|North=Dray}}", ""),

@@ -74,3 +74,9 @@ def test_old_and_odd_entities():
     item = parse_item(old | {"labels": [], "aliases": [], "sitelinks": []}, Vocabulary())
     assert [(border.target, border.ended) for border in item.borders] == [("Q2", False), ("Q3", True)]
     assert (item.point, item.label("en")) == ((3, 4), "Q1")
+
+
+def test_an_entity_fetched_through_a_redirect_stands_for_itself_and_shows_the_merge(tmp_path, settings):
+    fetched = entity("Q1", P47="Q2") | {"redirects": {"from": "Q7", "to": "Q1"}}
+    items = Snapshot(save(tmp_path / "s", [fetched]), settings).items(["Q1", "Q7"])
+    assert (items["Q1"].borders[0].target, items["Q7"]) == ("Q2", (Absence.MERGED, "into Q1"))
