@@ -1,5 +1,5 @@
 # Every setting of borderbot, at its default. The program also runs without this file.
-# It reads --config FILE, else $BORDERBOT_CONFIG, else config.yaml in the current folder or in the home folder.
+# It reads --config FILE, else $BORDERBOT_CONFIG, else config.yaml in the home folder, else in the current one.
 # The environment overrides the file: gate.write is BORDERBOT_GATE__WRITE. Keep secrets there, not here.
 
 home: # The folder for the database and the logs. Empty: your data folder, such as ~/.local/share/borderbot

@@ -55,3 +55,10 @@ def test_a_misspelt_variable_is_named(monkeypatch, name):
     monkeypatch.setenv(name, "0.5")
     with pytest.raises(UsageError, match=f"{name}.*unknown setting"):
         load_settings()
+
+
+def test_a_clone_s_defaults_do_not_undo_the_settings_in_the_home(home):
+    Path("config.yaml").write_text(SHIPPED.read_text("utf-8"), "utf-8")
+    home.mkdir()
+    (home / "config.yaml").write_text("editing:\n  max_edits: 5")
+    assert load_settings().editing.max_edits == 5

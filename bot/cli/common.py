@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Config = Annotated[
     Path | None,
-    typer.Option("--config", metavar="FILE", help="Settings. Default: config.yaml here or in the home folder."),
+    typer.Option("--config", metavar="FILE", help="Settings. Default: config.yaml in the home, or else here."),
 ]
 Items = Annotated[
     list[str] | None,

@@ -1,5 +1,6 @@
 """Settings: the defaults, overridden by config.yaml, overridden by the environment."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -87,7 +88,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(path: Path | None = None) -> Settings:
-    """Read the given file; else `BORDERBOT_CONFIG`, or config.yaml in the current folder or in the home."""
+    """Read the given file; else `BORDERBOT_CONFIG`, or config.yaml in the home or in the current folder."""
     path = path or _usual_file()
     values, lines = _read(path) if path else ({}, {})
     for name in os.environ:  # the library passes over a variable whose group it does not know
@@ -112,7 +113,11 @@ def _usual_file() -> Path | None:
     if named := os.environ.get("BORDERBOT_CONFIG"):
         return Path(named)
     home = Path(os.environ.get("BORDERBOT_HOME") or Settings.model_fields["home"].default).expanduser()
-    return next((path for path in (Path("config.yaml"), home / "config.yaml") if path.is_file()), None)
+    # The home comes first: every clone has a config.yaml, whose defaults must not undo an operator's stricter settings.
+    found = [path for path in (home / "config.yaml", Path("config.yaml")) if path.is_file()]
+    if len({path.resolve() for path in found}) > 1:
+        logging.getLogger(__name__).info("Settings are read from %s, not from the current folder", found[0])
+    return found[0] if found else None
 
 
 def _read(path: Path) -> tuple[dict[str, Any], dict[tuple[str, ...], int]]:

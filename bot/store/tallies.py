@@ -13,7 +13,7 @@ from bot.domain.proposals import State
 from bot.store.queue import Status, column, having
 from bot.store.tables import proposals, runs
 
-BANDS = tuple(pairwise((0.0, 0.5, 0.8, 0.9, 0.95, 0.98, 1.0)))
+BANDS = tuple(pairwise((0.0, 0.5, 0.8, 0.9, 0.95, 0.99, 1.0)))
 """Of confidence. Each holds its lower end; the last holds both."""
 
 Condition = sa.ColumnElement[bool]

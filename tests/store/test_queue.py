@@ -193,7 +193,7 @@ def test_an_approval_in_flight_does_not_slip_past_a_bar(database):
 
 
 def test_agreement_counts_standing_decisions_in_each_band(database):
-    confidences = (1.0, 0.98, 0.98, 0.979, 0.5, 0.1)
+    confidences = (1.0, 0.99, 0.99, 0.989, 0.5, 0.1)
     stored = store(database, [proposal(f"Q{n + 10}", confidence=c) for n, c in enumerate(confidences)])
     act(database, "Ada", "approve", stored[0])
     act(database, "Ada", "approve", stored[1], [Direction.NE])
@@ -202,8 +202,8 @@ def test_agreement_counts_standing_decisions_in_each_band(database):
     act(database, "Ada", "take_back", act(database, "Ada", "approve", stored[5]))
     with database.connect() as connection:
         assert {band: made for band, made in tallies.agreement_by_band(connection).items() if made.total} == {
-            (0.98, 1.0): tallies.Agreement(1, 1, 0),
-            (0.95, 0.98): tallies.Agreement(0, 0, 1),
+            (0.99, 1.0): tallies.Agreement(1, 1, 0),
+            (0.95, 0.99): tallies.Agreement(0, 0, 1),
             (0.5, 0.8): tallies.Agreement(1, 0, 0),
         }
         assert tallies.find_run(connection, 1).total("write") == 3
