@@ -53,6 +53,11 @@ class Stance(StrEnum):
     SILENT = "silent"
     CONTRADICTS = "contradicts"
 
+    @property
+    def word(self) -> str:
+        """What a person reads. Files hold the value."""
+        return "inconclusive" if self is Stance.SILENT else self.value
+
 
 def stance_towards(directions: Collection[Direction], other: Collection[Direction]) -> Stance:
     """Whether `other` agrees with `directions`.

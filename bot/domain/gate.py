@@ -14,6 +14,11 @@ class Decision(StrEnum):
     REVIEW = "review"
     SKIP = "skip"
 
+    @property
+    def word(self) -> str:
+        """What a person reads. Files hold the value."""
+        return {"write": "ready", "review": "waiting", "skip": "skipped"}[self]
+
 
 class Verdict(NamedTuple):
     decision: Decision
