@@ -4,16 +4,58 @@ import atexit
 import gc
 import logging
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from bot import __version__
 from bot.cli import audit, coverage, database, doctor, edits, evaluate, exchange, explain, partof, review, run, snapshot
 from bot.domain.errors import Failure, UsageError
 from bot.domain.stopping import Stopped
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+GROUPS = {
+    "For editors: read Wikipedia, with no account and no edit": {
+        "demo": "Try it on built-in data.",
+        "run": "Read the articles on some places, and propose directions.",
+        "explain": "Show the reasons for one place's proposals.",
+        "coverage": "Count how many of each place's borders are done.",
+        "audit": "Check the directions that are on the wiki already.",
+        "export": "Save proposals as QuickStatements, a spreadsheet or a page.",
+        "snapshot": "Save articles and items, to read them offline.",
+        "discard": "Drop the undecided proposals of a run.",
+    },
+    "For reviewers: decide on the proposals that are waiting": {
+        "review": "Approve, correct or reject them, in the browser.",
+        "import": "Record the decisions that were made in a spreadsheet.",
+    },
+    "For operators: edit with the bot's account": {
+        "doctor": "Check the set-up, and say how to mend it.",
+        "apply": "Write the proposals that are ready or approved.",
+        "status": "Show the runs, the edits and what is waiting.",
+        "undo": "Remove what the bot wrote.",
+        "reopen": "Let the bot write again what you undid.",
+        "report": "Write the request for the bot's approval.",
+        "bar": "Stop a reviewer from deciding.",
+        "backup": "Copy the database into one file.",
+        "restore": "Fill an empty database from a backup.",
+    },
+    "For developers": {
+        "evaluate": "Measure the readings against labels.",
+        "part-of": "Try and train the reader of German municipalities.",
+    },
+}
+"""What `--help` lists."""
+
+
+class GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, summaries in GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:8}", summary) for name, summary in summaries.items()])
+
+
+app = typer.Typer(cls=GroupedCommands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for module in (run, explain, review, coverage, edits, audit, evaluate, exchange, snapshot, partof, database, doctor):
     app.add_typer(module.commands)
 
@@ -30,7 +72,7 @@ def borderbot(
 ) -> None:
     """Read from Wikipedia in which direction a place's neighbours lie, check it, and write it to Wikidata.
 
-    Nothing is edited without --write.
+    Nothing is edited without --write. `borderbot COMMAND --help` tells more.
 
     \b
     Examples:

@@ -17,7 +17,7 @@ from bot.settings import Settings
 from bot.sources.entities import SITES
 from bot.sources.live.api import Wiki
 from bot.sources.live.client import user_agent
-from bot.sources.live.sparql import QueryService
+from bot.sources.live.sparql import WITHOUT_IT, QueryService
 from bot.store.database import DBAPIError, check_pages, open_database, without_secrets
 from bot.text.nli import Entailments
 
@@ -116,7 +116,13 @@ class Doctor:
         return ", ".join(sites)
 
     def _queries(self) -> str:
-        if not QueryService(self._settings.wikis, Stop()).knows(self._settings.ids.shares_border):
+        if not self._settings.wikis.sparql:
+            return f"none is set. {WITHOUT_IT}"
+        try:
+            knows_borders = QueryService(self._settings.wikis, Stop()).knows(self._settings.ids.shares_border)
+        except Failure as error:
+            raise Warned(f"{error}. {WITHOUT_IT}") from None
+        if not knows_borders:
             raise Failure(f"{self._settings.wikis.sparql} has no statement about a border")
         return self._settings.wikis.sparql
 

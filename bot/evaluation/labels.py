@@ -8,6 +8,7 @@ import msgspec
 
 from bot.domain.compass import Direction
 from bot.domain.errors import UsageError
+from bot.domain.text_files import read_text
 
 
 class Label(msgspec.Struct, frozen=True):
@@ -38,7 +39,7 @@ def read_labels(snapshot: Path) -> list[Label]:
     if not path.is_file():
         raise UsageError(f"{path}: no such file; a snapshot needs labels to be evaluated")
     labels = []
-    for number, line in enumerate(path.read_text("utf-8-sig", errors="replace").splitlines(), 1):
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         try:
             labels += [msgspec.json.decode(line, type=Label)] if line.strip() else []
         except msgspec.DecodeError as error:

@@ -13,7 +13,7 @@ from bot.domain.compass import Direction
 from bot.domain.errors import UsageError
 from bot.domain.evidence import Stance
 from bot.review.cards import Card
-from bot.sources.spreadsheet import find_table, open_text
+from bot.sources.spreadsheet import read_table
 
 _KEY = re.compile(r"p(?P<id>[0-9]{1,10})-(?P<version>[0-9]{1,10})-(?P<digest>[0-9a-f]{8})")
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
@@ -98,7 +98,6 @@ def _evidence(card: Card) -> str:
 
 def read(path: Path) -> Iterator[DecisionRow]:
     """The rows below the header that are not empty."""
-    with open_text(path) as file:
-        if not (table := find_table(file, path, lambda header: {"key", "decision"} <= {*header})):
-            raise UsageError(f"{path}: no header with the columns “key” and “decision”; start from `borderbot export`")
-        yield from starmap(DecisionRow, table.records(("key", "decision", "directions"), READ))
+    if not (table := read_table(path, lambda header: {"key", "decision"} <= {*header})):
+        raise UsageError(f"{path}: no header with the columns “key” and “decision”; start from `borderbot export`")
+    yield from starmap(DecisionRow, table.records(("key", "decision", "directions"), READ))

@@ -1,18 +1,18 @@
 """Sentences as JSON Lines: the input of `read`, and with labels the output of `annotate` and the input of `train`."""
 
 import codecs
+import io
 import os
 import re
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
 from bot.domain.errors import UsageError
+from bot.domain.text_files import read_text
 from bot.partof.german.mentions import mentions_in, subject_of
 from bot.partof.german.tokens import plain
 from bot.partof.relations import Level, Opening
@@ -65,19 +65,20 @@ def questions(given: Path) -> Iterator[Question]:
     return json_lines(given, Question, of_text=Question)
 
 
-def json_lines(
-    path: Path, kind: type[T], longest: int = LONGEST_LINE, of_text: Callable[[str], T] | None = None
+def json_lines(path: Path, kind: type[T], of_text: Callable[[str], T] | None = None) -> Iterator[T]:
+    """The rows of a file that a person may have saved, or of standard input for "-"."""
+    return rows_in(io.BytesIO(read_text(path).encode()), path, kind, LONGEST_LINE, of_text)
+
+
+def rows_in(
+    file: BinaryIO, path: Path, kind: type[T], longest: int, of_text: Callable[[str], T] | None = None
 ) -> Iterator[T]:
-    """The rows of a file, or of standard input for "-". Empty lines do not count.
+    """Empty lines do not count. The file is closed at the end.
 
     `of_text` makes a row of a line that is a plain sentence. After a line of JSON, such a line is an error.
     """
     decode = msgspec.json.Decoder(kind).decode
-    try:
-        opened = nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    with opened as file:
+    with file:
         for number, line in enumerate(iter(partial(file.readline, longest + 1), b""), 1):
             if len(line) > longest:
                 raise UsageError(f"{path}, line {number}: longer than the limit of {longest:,} bytes")
@@ -89,9 +90,7 @@ def json_lines(
                         of_text = None
                         yield decode(line)
                 except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                    raise UsageError(
-                        f"{path}, line {number}: {error} (expected a JSON object a line, in UTF-8)"
-                    ) from None
+                    raise UsageError(f"{path}, line {number}: {error} (expected a JSON object a line)") from None
 
 
 def json_line(row: object) -> str:

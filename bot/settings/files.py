@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from bot.domain.errors import UsageError
+from bot.domain.text_files import read_text
 from bot.settings.spelling import Key, is_known, unknown_key
 
 NAME = "config.yaml"
@@ -68,15 +69,9 @@ def check_lookalikes(folder: Path, known: Collection[Key]) -> None:
 
 
 def read(path: Path) -> SettingsFile:
+    text = read_text(path, LARGEST)
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            if len(text := file.read(LARGEST + 1)) > LARGEST:
-                raise UsageError(f"{path}: too large for a file of settings")
         values, root = yaml.safe_load(text) or {}, yaml.compose(text, yaml.SafeLoader)
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise UsageError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     except RecursionError:
         raise UsageError(f"{path}: nested too deeply for a file of settings") from None
     except yaml.MarkedYAMLError as error:

@@ -71,6 +71,8 @@ def _build(file: SettingsFile | None) -> Settings:
         file.check_names(KNOWN)
     if os.environ.get("BORDERBOT_WIKIS__WIKIPEDIAS") and isinstance(values.get("wikis"), dict):
         values["wikis"].pop("wikipedias", None)  # the library would merge the two tables
+    if _empties_query_service(file) and isinstance(wikis := values.setdefault("wikis", {}), dict):
+        wikis["sparql"] = ""
     try:
         return Settings(**values)
     except (SettingsError, RecursionError) as error:
@@ -82,6 +84,13 @@ def _build(file: SettingsFile | None) -> Settings:
         cause = unknown_key(key, KNOWN) if problem["type"] == "extra_forbidden" else problem["msg"]
         cause = cause.removeprefix("Value error, ")
         raise UsageError(f"{where or variable_for(key)}: {'.'.join(key)}: {cause}") from None
+
+
+def _empties_query_service(file: SettingsFile | None) -> bool:
+    """Any other setting that is left empty keeps its default. This one then means that there is none."""
+    key = ("wikis", "sparql")
+    in_file = file and key in file.lines and "sparql" not in file.values["wikis"]
+    return bool(in_file) or os.environ.get(variable_for(key)) == ""
 
 
 def _changed(file: SettingsFile, settings: Settings) -> Iterator[Key]:

@@ -56,8 +56,8 @@ class Wikis(Section):
     """The API of each Wikipedia that is read, by its site id. No other is ever contacted."""
     commons: Address = "https://commons.wikimedia.org/w/api.php"
     """The API of the wiki that holds the shapes."""
-    sparql: Address = "https://query.wikidata.org/sparql"
-    """The query service."""
+    sparql: Annotated[str, AfterValidator(lambda url: url and _address(url))] = "https://query.wikidata.org/sparql"
+    """The query service; empty for none."""
     rdf_root: Address = "http://www.wikidata.org/"
     """What precedes `entity/Q1` and `prop/P1` in the query service's IRIs."""
 

@@ -5,7 +5,7 @@ Every entry is taken, or a warning says what was left out. Where two columns cou
 
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import starmap
 from pathlib import Path
 from typing import Any
@@ -14,42 +14,42 @@ import msgspec
 
 from bot.domain.errors import UsageError
 from bot.sources.names import URL, ItemName, bare, is_id
-from bot.sources.spreadsheet import DELIMITERS, HEADER_WITHIN, CsvRow, CsvTable, find_table, open_text, split
+from bot.sources.spreadsheet import HEADER_WITHIN, CsvRow, CsvTable, find_table, read_sheet, split
 
 log = logging.getLogger(__name__)
 
 LARGEST = 64 * 2**20
-"""Characters."""
+"""Bytes."""
 
-ID_COLUMNS = ("item", "items", "qid", "qids", "wikidata", "wikidata id", "subject", "entity")
-VAGUE_ID_COLUMNS = ("id", "code", "q")
+ID_COLUMNS = ("item", "items", "qid", "qids", "wikidata", "wikidataid", "subject", "entity")
+CODE_COLUMNS = ("id", "code", "q")
 TITLE_COLUMNS = ("url", "article", "title", "titles", "place", "name")
 """The surest first."""
+ABOUT_ANOTHER_COLUMN = ("label", "description", "note", "notes", "comment")
 
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"')
 _LINK = re.compile(r"\[\[[^\[\]]+\]\]|\{\{Q\|[^{}]+\}\}", re.IGNORECASE)
 _NO_ENTRY = re.compile(r"""\s*(?:\#(?![A-Z/0]{3,}[!?]?[\t;,]|[#*:\s]*(?:\[\[|\{\{))|"?sep=|```|==|\{\||\|[-}+]|!\s)""")
 """A comment or markup. But `#N/A,` starts a row of a spreadsheet, and `# [[` one of a numbered wiki list."""
-_NUMBERING = re.compile(r"\s*[0-9]{1,3}[.)] +(?=\S*Q[0-9]|http)")
-_TITLE_WITH_COMMA = re.compile(r"[^,;\t\"]+(, [A-Z][^,;\t\"]*)+")
+_NUMBERING = re.compile(r"^\s*[0-9]{1,3}[.)] +(?=\S*Q[0-9]|http)")
+_RDF_LITERAL = re.compile(r'(?<![^\t])"((?:[^"\\\t]|\\.)*+)"(?:@[\w-]+|\^\^<[^<>]*>)')
+_TITLE_WITH_COMMA = re.compile(r'[^,;\t"]+(, [^\W\d][^,;\t"]*)+')
 
-ListedText = tuple[str, str]
-"""Where it stands, and its text."""
+Entry = tuple[int, str]
+"""The number of its line, and its text."""
 
 
 def read_list(path: Path, column: str | None = None) -> list[ItemName]:
     """`column` is a header or a number from 1."""
-    with open_text(path) as file:
-        text = file.read(LARGEST + 1)
-    if len(text) > LARGEST:
-        raise UsageError(f"{path}: longer than {LARGEST:,} characters; for a dump, use --dump")
+    text = read_sheet(path, LARGEST)
     if _JSON.match(text):
         names = names_in_records(_json_records(text, path), path, column)
     else:
-        lines, column = _without_comments(re.split(r"\r\n|\r|\n", text), path), _column_name(column or "")
+        where, lines = f"{path}, line", re.split(r"\r\n|\r|\n", text)
+        _left_out(where, [(n, x) for n, x in enumerate(lines, 1) if x[:1] == "#" and is_id(x[1:])], "as a comment")
+        lines = ["" if _NO_ENTRY.match(line) else _RDF_LITERAL.sub(_as_cell, line) for line in lines]
         table = _table(lines, path, column)
-        entries = _from_table(table, f"{path}, line", column) if table else _from_lines(lines, path, column)
-        names = [ItemName.parse(entry, where) for where, entry in entries]
+        names = _parsed(where, _in_table(table, where, column) if table else _in_lines(lines, where, column))
     if not names:
         raise UsageError(f"{path}: names no item")
     return names
@@ -60,67 +60,7 @@ def names_in_records(records: Sequence[Mapping[str, object]], path: Path, column
     header = [*dict.fromkeys(name for record in records for name in record)]
     cells = ([value if isinstance(value := record.get(name), str) else "" for name in header] for record in records)
     table = CsvTable(str(path), header, starmap(CsvRow, enumerate(cells, 1)))
-    return [
-        ItemName.parse(entry, where) for where, entry in _from_table(table, f"{path}, row", _column_name(column or ""))
-    ]
-
-
-def _column_name(text: str) -> str:
-    return bare(text).lower().removeprefix("?")
-
-
-def _without_comments(lines: list[str], path: Path) -> list[str]:
-    silenced = [(f"{path}, line {n}", line) for n, line in enumerate(lines, 1) if line[:1] == "#" and is_id(line[1:])]
-    _left_out(silenced, "as a comment")
-    return ["" if _NO_ENTRY.match(line) else line for line in lines]
-
-
-def _left_out(entries: list[ListedText], why: str) -> None:
-    if entries:
-        more = f", and {len(entries) - 1:,} more like it" if entries[1:] else ""
-        log.warning("%s: left out %r %s%s", entries[0][0], entries[0][1][:80], why, more)
-
-
-# Tables
-
-
-def _table(lines: list[str], path: Path, column: str | None) -> CsvTable | None:
-    """The table in the file, if one of the lines above the first id is a header."""
-    top = [split(line)[1] for line in lines[:HEADER_WITHIN]]
-    first_id = next((n for n, line in enumerate(lines[:HEADER_WITHIN]) if _holds_id(line)), None)
-    filled = [n for n, cells in enumerate(top[:first_id]) if any(map(bare, cells))]
-    known = {column} if column and not column.isdecimal() else {*ID_COLUMNS, *TITLE_COLUMNS}
-    headers = [n for n in filled if known & {*map(_column_name, top[n])}]
-    if first_id is None and not column:
-        if filled and filled[0] in headers and _TITLE_WITH_COMMA.fullmatch(lines[filled[0]].strip()):
-            raise UsageError(
-                f"{path}, line {filled[0] + 1}: {lines[filled[0]]!r} could be a header or a title. "
-                "For a header, give --column NAME; for a title, put a line with the word `title` above it"
-            )
-        headers = [n for n in headers if not _TITLE_WITH_COMMA.fullmatch(lines[n].strip())]
-    if not headers and first_id is not None and filled and _heads(lines[filled[-1]], lines[first_id]):
-        headers = filled[-1:]
-    if not headers:
-        return None
-    # A note above the header may hold a word such as "items" too, but it has fewer cells.
-    at = max(headers, key=lambda n: sum(map(bool, top[n])))
-    _left_out([(f"{path}, line {n + 1}", lines[n]) for n in filled if n < at], "above the header")
-    return find_table((f"{line}\n" if n >= at else "" for n, line in enumerate(lines)), path, any)
-
-
-def _holds_id(line: str) -> bool:
-    return any(map(is_id, re.split(f"[{DELIMITERS}]", line))) or bool(_LINK.search(line))
-
-
-def _heads(line: str, below: str) -> bool:
-    """Whether a line of unknown words, such as a query's variables, is the header of a row that holds an id."""
-    delimiter, cells = split(line)
-    row = split(below, delimiter)[1]
-    if len(cells) != len(row) or URL.match(bare(line)) or _TITLE_WITH_COMMA.fullmatch(line.strip()):
-        return False
-    if len(row) == 1:
-        return bool(re.fullmatch(r"\??[a-z]\w*", cells[0])) and "/entity/" in row[0]
-    return any(map(is_id, row)) and all(bare(name) for name, cell in zip(cells, row, strict=True) if is_id(cell))
+    return _parsed(f"{path}, row", _in_table(table, f"{path}, row", column))
 
 
 def _json_records(text: str, path: Path) -> list[dict[str, object]]:
@@ -138,94 +78,143 @@ def _json_records(text: str, path: Path) -> list[dict[str, object]]:
         raise UsageError(f"{path}: expected a list of items, or the result of a query") from None
 
 
-def _from_table(table: CsvTable, where: str, column: str | None) -> Iterator[ListedText]:
-    """A row that is empty in the chosen column is taken by its title."""
-    header, rows = [*map(_column_name, table.header)], [*table.rows]
+def _table(lines: list[str], path: Path, column: str | None) -> CsvTable | None:
+    """The header stands above the first QID. It has a known name in it, or words above QIDs or numbers."""
+    top = [(n, split(line)[1]) for n, line in enumerate(lines[:HEADER_WITHIN]) if bare(line)]
+    above = next((at for at, (n, cells) in enumerate(top) if any(map(is_id, cells)) or _LINK.search(lines[n])), None)
+    known = {_key(column)} if column and not column.isdecimal() else {*ID_COLUMNS, *TITLE_COLUMNS}
+    named = [(n, cells) for n, cells in top[:above] if known & {*map(_key, cells)}]
+    if above is None and not column:  # `Place, New Hampshire` is a title, unless it comes first
+        named = [(n, cells) for n, cells in named if n == top[0][0] or not _TITLE_WITH_COMMA.fullmatch(lines[n])]
+        if named and _TITLE_WITH_COMMA.fullmatch(line := lines[named[0][0]]):
+            raise UsageError(
+                f"{path}, line {named[0][0] + 1}: {line!r} could be a header or a title. "
+                "For a header, give --column NAME; for a title, put a line with the word `title` above it"
+            )
+    # A note above the header has fewer cells than it.
+    if not (widest := max(named or top[:above], key=lambda row: sum(map(bool, row[1])), default=None)):
+        return None
+    if not named and not any(_heads(lines[widest[0]], lines[n]) for n, _ in top if n > widest[0]):
+        return None
+    at = widest[0]
+    if not named and above is None:
+        _left_out(f"{path}, line", [(at + 1, lines[at])], "as the header")
+    _left_out(f"{path}, line", [(n + 1, lines[n]) for n, _ in top if n < at], "above the header")
+    return find_table((f"{line}\n" if n >= at else "" for n, line in enumerate(lines)), path, any)
+
+
+def _heads(line: str, below: str) -> bool:
+    delimiter, names = split(line)
+    if len(cells := split(below, delimiter)[1]) == 1:  # a query's only variable
+        return bool(re.fullmatch(r"\??[a-z]\w*", line.strip())) and "/entity/" in below
+    is_words = not (URL.match(bare(line)) or _TITLE_WITH_COMMA.fullmatch(line) or any(map(_is_number, names)))
+    heads = [name for name, cell in zip(names, cells, strict=False) if is_id(cell) or _is_number(cell)]
+    return is_words and len(names) == len(cells) and any(map(bare, heads))
+
+
+def _in_table(table: CsvTable, where: str, column: str | None) -> list[Entry]:
+    """A row without a QID is taken by its title."""
+    header, rows = [*map(_key, table.header)], [*table.rows]
     if not rows:
-        return
-    chosen = _named_column(table, header, column) if column else _likely_column(table, header, rows)
-    spare = [header.index(name) for name in (f"{header[chosen]}label", *TITLE_COLUMNS) if name in header]
-    if column or not any(is_id(row.cells[chosen]) for row in rows):
-        spare = [at for at in spare if header[at].endswith("label") or header[chosen] in (*ID_COLUMNS, *TITLE_COLUMNS)]
-    empty = []
-    for row in rows:
-        if cell := next((row.cells[at] for at in (chosen, *spare) if bare(row.cells[at])), None):
-            yield from ((f"{where} {row.line}", each) for each in _all_ids(cell) or [cell])
-        else:
-            empty.append((f"{where} {row.line}", ", ".join(filter(None, row.cells))))
-    _left_out(empty, f"since it has nothing in the column “{header[chosen]}”")
-
-
-def _named_column(table: CsvTable, header: list[str], column: str) -> int:
-    if column.isdecimal() and 1 <= int(column) <= len(header):
-        return int(column) - 1
-    if header.count(column) != 1:
-        raise UsageError(f"{table.where}: --column {column}: give one of {', '.join(header)}, or a column's number")
-    return header.index(column)
-
-
-def _likely_column(table: CsvTable, header: list[str], rows: list[CsvRow]) -> int:
-    with_ids = [at for at in range(len(header)) if any(is_id(row.cells[at]) for row in rows)]
-    named = [at for at, name in enumerate(header) if name in ID_COLUMNS and any(row.cells[at] for row in rows)]
-    titles = [header.index(name) for name in TITLE_COLUMNS if name in header]
-    if named:
-        likely = named
-    elif not with_ids:
-        likely = titles[:1] or [*range(len(header))]
-    elif len(with_ids) == 1 and header[with_ids[0]] in (*VAGUE_ID_COLUMNS, *TITLE_COLUMNS):
-        likely = with_ids
-    else:  # in `title,country` the ids are not those of the places
-        likely = sorted({*with_ids, *titles[:1]})
-    if len(with_ids_too := [at for at in likely if at in with_ids]) == 1 and named:
-        likely = with_ids_too
-    if len(likely) > 1:
-        options = " or ".join(
-            f"--column {header[at] if header.count(header[at]) == 1 and header[at] else at + 1}" for at in likely
+        return []
+    options = [
+        name if header.count(_key(name)) == 1 and _key(name) else str(n) for n, name in enumerate(table.header, 1)
+    ]
+    if column:
+        meant = [at for at, name in enumerate(header) if _key(column) in (name, str(at + 1))]
+    else:
+        meant = _columns_of_places(header, rows)
+    if len(meant) != 1:
+        trouble = (
+            f"--column {column} does not name one column" if column else "more than one column could hold the places"
         )
-        raise UsageError(f"{table.where}: more than one column could hold the places; give {options}")
-    return likely[0]
+        raise _ask(table.where, trouble, [options[at] for at in meant] or options)
+    [chosen] = meant
+    titles = TITLE_COLUMNS if header[chosen] in (*ID_COLUMNS, *CODE_COLUMNS, *TITLE_COLUMNS) else ()
+    usable = [chosen, *(header.index(name) for name in (f"{header[chosen]}label", *titles) if name in header)]
+    cells = [next((row.cells[at] for at in usable if bare(row.cells[at])), "") for row in rows]
+    empty = [(row.line, ", ".join(filter(None, row.cells))) for row, cell in zip(rows, cells, strict=True) if not cell]
+    _left_out(where, empty, f"since it has nothing in the column “{table.header[chosen]}”")
+    return [(row.line, each) for row, cell in zip(rows, cells, strict=True) if cell for each in _ids(cell) or [cell]]
 
 
-# Lists without a header
+def _columns_of_places(header: list[str], rows: list[CsvRow]) -> list[int]:
+    """The columns that could be meant, by the first rule that finds any."""
+    worded = [at for at in range(len(header)) if any(row.cells[at] and not _is_number(row.cells[at]) for row in rows)]
+    with_ids = [at for at in worded if any(is_id(row.cells[at]) for row in rows)]
+    titled = [at for name in (*ID_COLUMNS, *TITLE_COLUMNS) for at in worded if header[at] == name][:1]
+    is_query_result = "/entity/" in rows[0].cells[0]  # its texts say something about its items
+    others = [] if is_query_result else [at for at in worded if not header[at].endswith(ABOUT_ANOTHER_COLUMN)]
+    return (
+        [at for at in with_ids if header[at] in ID_COLUMNS]
+        or (with_ids if len(with_ids) == 1 and header[with_ids[0]] in (*CODE_COLUMNS, *TITLE_COLUMNS) else [])
+        or sorted({*with_ids, *(titled or others)})
+    )
 
 
-def _from_lines(lines: list[str], path: Path, column: str | None) -> Iterator[ListedText]:
+def _in_lines(lines: list[str], where: str, column: str | None) -> list[Entry]:
     if column and not (column.isdecimal() and int(column)):
-        raise UsageError(f"{path}: --column {column}: no header has that name; without a header, give a number")
-    beside: list[ListedText] = []
+        raise UsageError(f"{where} 1: --column {column}: no header has that name; without a header, give a number")
+    entries, beside = list[Entry](), list[Entry]()
     for number, line in enumerate(lines, 1):
-        where = f"{path}, line {number}"
         if bare(line):
-            entries, rest = _in_column(line, int(column)) if column else _on_line(line, where)
-            yield from ((where, entry) for entry in entries)
-            beside += [(where, rest)] if rest else []
-    _left_out(beside, "since that column is empty" if column else "as a label or note (put each place on its own line)")
-
-
-def _in_column(line: str, number: int) -> tuple[list[str], str]:
-    cells = [cell for cell in split(line)[1][number - 1 : number] if bare(cell)]
-    return cells, "" if cells else line
+            cell = [*filter(bare, split(line)[1][int(column) - 1 : int(column)])] if column else []
+            found, rest = (cell, "" if cell else line) if column else _on_line(line, f"{where} {number}")
+            entries += [(number, each) for each in found]
+            beside += [(number, rest)] if rest else []
+    why = "since that column is empty" if column else "as a label or note (put each place on its own line)"
+    _left_out(where, beside, why)
+    return entries
 
 
 def _on_line(line: str, where: str) -> tuple[list[str], str]:
-    """What a line names, and the rest of it. A line without a link or an id is one title, commas and all."""
+    """What a line names, and the rest of it."""
     if links := _LINK.findall(line):
         return links, _LINK.sub("", line).strip(" \t*#:;,|-")
-    line = bare(_NUMBERING.sub("", line.partition(" #")[0], 1))
-    if ids := _all_ids(line):
-        return ids, ""
-    words, cells = line.split(), [cell.strip() for cell in split(line)[1]]
-    if all(URL.match(word) for word in words):
-        return words, ""
-    ids = [cell for cell in cells if is_id(cell)] or [word for word in words if is_id(words[0]) and is_id(word)]
-    if len(ids) > 1:
-        raise UsageError(f"{where}: several ids stand among other text; give --column N, or put one on each line")
-    if ids := ids or [word for word in words[:1] if URL.match(word)]:
-        return ids, bare(line.replace(ids[0], "", 1))
-    return [line], ""
+    line = _NUMBERING.sub("", line.partition(" #")[0]).strip()
+    words, cells = line.split(), [*map(str.strip, split(line)[1])]
+    if found := _ids(line) or (words if all(URL.match(bare(word)) for word in words) else []):
+        return found, ""
+    ids = [*filter(is_id, cells)] or [word for word in words if is_id(words[0]) and is_id(word)]
+    found = ids or [word for word in words[:1] if URL.match(word)]
+    if not found and _TITLE_WITH_COMMA.fullmatch(bare(line)):
+        return [line], ""
+    found = found or [cell for cell in cells if bare(cell) and not _is_number(cell)] or [line]
+    if len(found) > 1:
+        numbers = [str(n) for n, cell in enumerate(cells, 1) if cell in found]
+        raise _ask(where, "more than one place is on the line, among other text or in columns", numbers or ["N"])
+    return found, bare(line.replace(found[0], "", 1))
 
 
-def _all_ids(text: str) -> list[str]:
-    """The ids in a text that holds nothing else."""
+def _ask(where: str, question: str, options: list[str]) -> UsageError:
+    return UsageError(f"{where}: {question}; give " + " or ".join(f"--column {option}" for option in options))
+
+
+def _left_out(where: str, entries: list[Entry], why: str) -> None:
+    if entries:
+        more = f", and {len(entries) - 1:,} more like it" if entries[1:] else ""
+        log.warning("%s %d: left out %r %s%s", where, entries[0][0], entries[0][1][:80], why, more)
+
+
+def _parsed(where: str, entries: list[Entry]) -> list[ItemName]:
+    return [ItemName.parse(text, f"{where} {number}") for number, text in entries]
+
+
+def _as_cell(literal: re.Match[str]) -> str:
+    """The query service's TSV has `"Luxembourg"@en`."""
+    return '"{}"'.format(literal[1].replace('\\"', '""'))
+
+
+def _key(header: str) -> str:
+    return re.sub(r"[\W_]", "", header.lower())
+
+
+def _is_number(cell: str) -> bool:
+    """Or a date."""
+    return bool(re.fullmatch(r"\W*+\d[\d\WETZ]*", cell))
+
+
+def _ids(text: str) -> list[str]:
+    """The QIDs in a text that holds nothing else."""
     words = [word for word in re.split(r"[\s,;|]+", text) if bare(word)]
     return words if all(map(is_id, words)) else []

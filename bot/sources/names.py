@@ -10,6 +10,8 @@ from bot.domain.errors import UsageError
 LARGEST_ITEM_NUMBER = 2**31 - 1
 
 QID = re.compile(r"(?:(?:wd:|d:|item:)?Q|\{\{Q\|Q?)(?P<number>[0-9]+)(?:\}\})?", re.IGNORECASE)
+LABEL_AND_QID = re.compile(r"[^,;\t()]+(?:, [^,;\t()]+)*+(?:\([^()]*\) )?\((?P<id>Q[0-9]+)\)")
+"""As Wikidata shows an item, and this program too: `Luxembourg (Q32)`."""
 WIKI_LINK = re.compile(r"\[\[:?(?P<target>[^\[\]|]+)(?:\|[^\[\]]*)?\]\]")
 URL = re.compile(r"https?://|(?:[\w-]+\.){0,2}wiki(?:pedia|data)\.org/", re.IGNORECASE)
 WIKIPEDIA = re.compile(r"(?P<language>[a-z-]+)\.(?:m\.)?wikipedia\.org")
@@ -65,8 +67,10 @@ def is_id(text: str) -> bool:
 
 
 def bare(text: str) -> str:
-    """Without the bullet, quotes, brackets and empty cells around it."""
+    """Without the bullet, quotes, brackets and empty cells around it, or the label before a QID."""
     text = text.strip().strip('\t;,"“”<>*\ufeff\u200b\u200e\xa0 ').removeprefix("- ")
+    if labelled := text.endswith(")") and LABEL_AND_QID.fullmatch(text):
+        return labelled["id"]
     return link["target"] if (link := WIKI_LINK.fullmatch(text)) else text
 
 

@@ -1,16 +1,18 @@
-"""Text files and tables as people save them: item lists, the decisions sheet and the official list."""
+"""Tables as people save them: item lists, the decisions sheet and the official list."""
 
 import csv
-import sys
+import io
+import re
+import warnings
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple
 
+from bot.domain import text_files
 from bot.domain.errors import UsageError
 
-STANDARD_INPUT = Path("-")
 DELIMITERS = "\t;,|"
 HEADER_WITHIN = 50
 """Lines. Titles and notes may stand above the header."""
@@ -40,17 +42,32 @@ class CsvTable(NamedTuple):
         return ((row.line, {name: row.cells[at] for name, at in columns.items()}) for row in self.rows)
 
 
-@contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    """The file, or standard input for `-`. What goes wrong while it is read becomes a message that names it."""
-    piped = path == STANDARD_INPUT
+def read_sheet(path: Path, largest: int = text_files.LARGEST) -> str:
+    """A text file as it is; of an Excel workbook, the sheet that was open when it was saved, as CSV."""
+    if path.suffix.lower() != ".xlsx" or not zipfile.is_zipfile(path):
+        return text_files.read_text(path, largest)
+    from openpyxl import load_workbook
+
+    text, too_large = io.StringIO(), UsageError(f"{path}: larger than the limit of {largest:,} bytes when unpacked")
     try:
-        with open(sys.stdin.fileno() if piped else path, encoding="utf-8-sig", newline="", closefd=not piped) as file:
-            yield file
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise UsageError(f"{path}: not UTF-8 text; save it as UTF-8 (in a spreadsheet: “CSV UTF-8”)") from None
+        with zipfile.ZipFile(path) as packed, path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            if sum(member.file_size for member in packed.infolist()) > largest:
+                raise too_large
+            sheet: Any = load_workbook(file, read_only=True, data_only=True).active
+            for row in sheet.values:
+                csv.writer(text, delimiter="\t").writerow(row)
+                if text.tell() > largest:
+                    raise too_large
+    except UsageError:
+        raise
+    except Exception as error:  # a damaged workbook can fail in any way
+        raise UsageError(f"{path}: not a workbook that can be read ({error}); save it as CSV") from None
+    return text.getvalue()
+
+
+def read_table(path: Path, is_header: Callable[[list[str]], object]) -> CsvTable | None:
+    lines = re.finditer(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+", read_sheet(path))
+    return find_table((line[0] for line in lines), path, is_header)
 
 
 def find_table(lines: Iterable[str], path: Path, is_header: Callable[[list[str]], object]) -> CsvTable | None:

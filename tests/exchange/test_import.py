@@ -109,8 +109,7 @@ def test_a_bad_row_is_named_and_nothing_is_imported(engine, exported, take_in, c
     ("content", "cause"),
     [
         ("", "no header"),
-        ("key,decision,directions\nä,,".encode("cp1252"), "not UTF-8"),
-        ("key,decision,directions\n".encode("utf-16"), "not UTF-8"),
+        (b"PK\3\4\0\0", "not a text file"),
         ("key,decision\n", "“directions” is missing"),
         ("key,decision,directions,Decision\n", "two columns “decision”"),
         ("key,decision,directions\nx,approve,north,east\n", "line 2: more cells"),

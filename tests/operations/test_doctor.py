@@ -5,6 +5,7 @@ import pytest
 from bot.doctor import Doctor
 from bot.settings import Settings
 from bot.settings.loading import load_settings
+from bot.settings.wikis import Wikis
 from bot.store.database import open_database
 from tests.servers.process import free_port
 from tests.servers.wikibase import PASSWORD
@@ -36,7 +37,6 @@ def failures():
     [
         ("DATABASE", f"mysql://user:hunter2@127.0.0.1:{free_port()}/none", "database", "BORDERBOT_DATABASE"),
         ("WIKIS__CONTACT", "", "contact", "BORDERBOT_WIKIS__CONTACT"),
-        ("WIKIS__SPARQL", f"http://127.0.0.1:{free_port()}/", "query service", "cannot be reached"),
         ("WIKIS__RDF_ROOT", "http://other.example/", "query service", "wikis.rdf_root"),
         ("WIKIS__COMMONS", f"http://127.0.0.1:{free_port()}/", "commons", "wikis.commons"),
         ("IDS__DIRECTION", "P9999", "ids", "has no P9999"),
@@ -48,7 +48,7 @@ def failures():
         ("PASSWORD", "hunter2", "login", "Special:BotPasswords"),
         ("USERNAME", "Borderbot@lowvol", "rights", "High-volume"),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_each_failure_comes_with_its_remedy(healthy, monkeypatch, variable, value, check, advice):
     monkeypatch.setenv("BORDERBOT_EDITING__BOT_FLAG", "true")
@@ -57,6 +57,14 @@ def test_each_failure_comes_with_its_remedy(healthy, monkeypatch, variable, valu
     assert list(found) == [check]
     assert advice in found[check]
     assert "hunter2" not in found[check]
+
+
+def test_a_query_service_is_not_needed(healthy, monkeypatch):
+    monkeypatch.setenv("BORDERBOT_WIKIS__SPARQL", f"http://127.0.0.1:{free_port()}/")
+    found = diagnoses()["query service"]
+    assert (found.result, "cannot be reached" in found.detail, "--all" in found.detail) == ("warning", True, True)
+    found = Doctor(Settings().model_copy(update={"wikis": Wikis(sparql="")}))._queries()
+    assert found.startswith("none is set")
 
 
 def test_a_block_and_a_stop_page_are_found(healthy):

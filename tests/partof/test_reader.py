@@ -152,10 +152,9 @@ def test_read_needs_neither_spacy_nor_scikit_learn(borderbot):
         (b"Deuz ist ein Ortsteil Netphens.", "malformed"),
         (b'{"subject": "A"}', "`text`"),
         (b'{"subject": "A", "text": "B", "mentions": "C"}', "Expected `array"),
-        ('{"subject": "Köln", "text": "", "mentions": []}'.encode("cp1252"), "UTF-8"),
         (b" " * 2**21, "longer than the limit"),
     ],
-    ids=["cut", "mixed", "field", "type", "encoding", "long"],
+    ids=["cut", "mixed", "field", "type", "long"],
 )
 def test_read_names_a_bad_line(borderbot, tmp_path, line, cause):
     (tmp_path / "bad.jsonl").write_bytes(row(LINES[0]).encode() + b"\n" + line)

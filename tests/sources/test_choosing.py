@@ -6,7 +6,9 @@ from bot.cli.scopes import open_source
 from bot.domain.errors import UsageError
 from bot.domain.stopping import Stop
 from bot.settings import Settings
+from bot.settings.loading import load_settings
 from bot.sources.base import Wanted
+from bot.sources.live.sparql import QueryService
 from bot.sources.scope import Scope
 from tests.snapshots import save
 from tests.sources.world import entity
@@ -52,17 +54,30 @@ def query(text, **scope):
 
 def test_the_user_s_own_query(live):
     live.add(*places())
-    assert query("# mine\nSELECT ?town WHERE { ?town wdt:P131 wd:Q12 }") == ["Q2"]
+    assert query("# Counties of Nebraska; no PREFIX wd:\nSELECT ?town WHERE { ?town wdt:P131 wd:Q12 }") == ["Q2"]
     declaring = "PREFIX wdt: <http://www.wikidata.org/prop/direct/> SELECT * { ?town wdt:P131 ?unit } ORDER BY ?town"
     assert query(declaring, column="town") == ["Q1", "Q2", "Q3", "Q4"]
     for text, message in {
         declaring: "give --column",
         "SELECT ?item WHERE { ?item wdt:P131 wd:Q999 }": "has no results",
         "SELECT ?item WHERE { ?item": "refused the query",
+        "# select none\nPREFIX a: <x:#> ASK { ?item ?p ?o }": "SELECT queries only, not ASK",
         "DELETE WHERE { ?item ?p ?o }": "SELECT queries only",
     }.items():
         with pytest.raises(UsageError, match=message):
             query(text)
+
+
+@pytest.mark.parametrize(("text", "variable"), [("", ""), ("wikis:\n  sparql:", None), ('wikis: {sparql: ""}', None)])
+def test_an_empty_query_service_means_none(monkeypatch, text, variable):
+    monkeypatch.setenv("BORDERBOT_WIKIS__CONTACT", "me@example.org")
+    if variable is not None:
+        monkeypatch.setenv("BORDERBOT_WIKIS__SPARQL", variable)
+    Path("my.yaml").write_text(text)
+    wikis = load_settings(Path("my.yaml")).wikis
+    assert wikis.sparql == ""
+    with pytest.raises(UsageError, match=r"wikis\.sparql is empty.*--all"):
+        QueryService(wikis, Stop()).knows("P47")
 
 
 def test_a_category_to_the_depth_that_is_asked_for(live):

@@ -76,6 +76,12 @@ def test_what_names_no_item(typed):
         "== West ==\n# {{Q|142}}\n# [[Q31]]",
         "1. Q142\n2. Q31",
         "France\tQ142\nBelgium\tQ31",
+        "France (Q142)\nBelgium, Kingdom of (state) (Q31)",
+        f'?c\t?cLabel\t?n\n<{ENTITY}Q142>\t"La \\"France\\""@fr\t"5"^^<x:int>\n<{ENTITY}Q31>\t"Belgium"@en-gb\t7',
+        f'<{ENTITY}Q142>\t"France"@en\n<{ENTITY}Q31>\t"Belgium"@en',
+        f"c,motto\n{ENTITY}Q142,Liberté\n{ENTITY}Q31,Unity",
+        "Land;Einwohner\nQ142;68.000.000\nQ31;11.700.000",
+        "Ort;Wikidata-ID\nFrankreich;Q142\nBelgien;Q31",
     ],
 )
 def test_lists_as_people_save_them(content):
@@ -83,7 +89,14 @@ def test_lists_as_people_save_them(content):
 
 
 @pytest.mark.parametrize(
-    "content", ["Paris, Texas\nChad", 'Title\n"Paris, Texas"\nChad', 'n,title\n1,"Paris, Texas"\n2,Chad']
+    "content",
+    [
+        "Paris, Texas\nChad",
+        'Title\n"Paris, Texas"\nChad',
+        'n,title\n1,"Paris, Texas"\n2,Chad',
+        "Ort;Einwohner\nParis, Texas;24.476\nChad;18 000 000",
+        "Paris, Texas;24476\nChad;18000000",
+    ],
 )
 def test_lists_of_titles(content):
     assert listed(content) == [":Paris, Texas", ":Chad"]
@@ -94,7 +107,7 @@ def test_lists_of_titles(content):
     [
         ("Q1\n\nQ0\n", "items.csv, line 3: 'Q0' is not a valid QID"),
         ("item\n\n", "items.csv: names no item"),
-        ("Q1".encode("utf-16"), "items.csv: not UTF-8"),
+        (b"PK\3\4\0\0", "items.csv: not a text file; save it as text"),
     ],
 )
 def test_a_bad_list_is_refused_with_its_line(content, message):
@@ -121,6 +134,10 @@ def test_no_entry_is_dropped(content, expected):
     [
         (f"state,stateLabel,place,placeLabel\n{ENTITY}Q1198,NRW,{ENTITY}Q365,Köln", "?Place", "Q365"),
         ("title,country\nParis,Q142", "title", ":Paris"),
+        ("city,country\nLuxembourg,Q142", "city", ":Luxembourg"),
+        (f"city,country\nLuxembourg,{ENTITY}Q142", "country", "Q142"),
+        ("country,capital\nQ142,Paris", "2", ":Paris"),
+        ("Land;Hauptstadt\nFrankreich;Paris", "Land", ":Frankreich"),
         ("Q1198,NRW,Q365,Köln", "3", "Q365"),
         ("Place, Country\nParis, France", "place", ":Paris"),
     ],
@@ -143,6 +160,11 @@ def test_where_two_columns_could_be_meant_the_user_chooses(content, column, expe
 def test_what_is_left_out_is_named(content, said, caplog):
     assert listed(content) == ["Q142"]
     assert said in caplog.text
+
+
+def test_a_line_that_is_taken_for_a_header_by_its_looks_is_named(caplog):
+    assert listed("Chad;n/a\nPeru;1.2E+07") == [":Peru"]
+    assert "line 1: left out 'Chad;n/a' as the header" in caplog.text
 
 
 def test_an_argument_names_all_that_is_in_it():

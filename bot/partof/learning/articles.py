@@ -11,7 +11,7 @@ import msgspec
 from bot.domain.errors import UsageError
 from bot.domain.places import Article
 from bot.domain.stopping import Stop
-from bot.partof.corpus import json_lines
+from bot.partof.corpus import rows_in
 from bot.partof.german import SITE
 from bot.partof.german.infoboxes import TEMPLATES
 from bot.settings import Settings
@@ -28,7 +28,10 @@ def from_path(path: Path, settings: Settings) -> Iterator[Article]:
     """A snapshot folder, a file of pages in JSON Lines, or an XML dump, which may be compressed."""
     if not path.is_dir() and path.suffix.lower() not in (".jsonl", ".json", ".ndjson"):
         return _from_dump(path)
-    pages = json_lines(path / "pages.jsonl" if path.is_dir() else path, _Page, settings.limits.line)
+    path = path / "pages.jsonl" if path.is_dir() else path
+    if not path.is_file():
+        raise UsageError(f"{path}: no such file")
+    pages = rows_in(path.open("rb"), path, _Page, settings.limits.line)
     return (Article(SITE, page.title, None, 0, page.wikitext or "") for page in pages if page.site == SITE)
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from bot.domain.errors import UsageError
+from bot.domain.text_files import read_text
 from bot.partof.learning.features import CandidatePair, pairs_in
 from bot.partof.relations import Level, Opening, Relation
 
@@ -24,10 +25,8 @@ class Classifier(msgspec.Struct, frozen=True):
     @classmethod
     def load(cls, path: Path) -> "Classifier":
         try:
-            return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=cls)
-        except OSError as error:
-            raise UsageError(f"{path}: {error.strerror}") from None
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            return msgspec.json.decode(read_text(path), type=cls)
+        except (msgspec.DecodeError, RecursionError) as error:
             raise UsageError(f"{path}: not a model from `borderbot part-of train` ({error})") from None
 
     def read(self, openings: Iterable[Opening]) -> Iterator[Relation | None]:

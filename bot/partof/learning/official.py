@@ -9,7 +9,7 @@ from bot.partof.corpus import Example
 from bot.partof.german import names
 from bot.partof.german.infoboxes import Infobox
 from bot.partof.relations import Level
-from bot.sources.spreadsheet import find_table, open_text
+from bot.sources.spreadsheet import read_table
 
 COLUMNS = ("ags", "name", "kreis")
 SHOWN = 20
@@ -66,11 +66,10 @@ class Audit:
 
 
 def _rows(path: Path) -> Iterator[dict[str, str]]:
-    with open_text(path) as file:
-        if not (table := find_table(file, path, lambda header: {*COLUMNS} <= {*header})):
-            raise UsageError(f"{path}: no header with the columns {', '.join(COLUMNS)}")
-        for line, row in table.records(COLUMNS, ["land"]):
-            if all(row[name] for name in COLUMNS):
-                yield row
-            elif row["name"]:
-                raise UsageError(f"{path}, line {line}: a row needs {', '.join(COLUMNS)}")
+    if not (table := read_table(path, lambda header: {*COLUMNS} <= {*header})):
+        raise UsageError(f"{path}: no header with the columns {', '.join(COLUMNS)}")
+    for line, row in table.records(COLUMNS, ["land"]):
+        if all(row[name] for name in COLUMNS):
+            yield row
+        elif row["name"]:
+            raise UsageError(f"{path}, line {line}: a row needs {', '.join(COLUMNS)}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from bot.domain.errors import UsageError
 from bot.domain.places import Item, site_language
 from bot.domain.stopping import Stop
+from bot.domain.text_files import read_text
 from bot.settings import Settings
 from bot.sources.entities import parse_item
 from bot.sources.item_lists import names_in_records
@@ -20,12 +21,11 @@ from bot.sources.live.pages import read_links
 from bot.sources.live.sparql import BadQuery, QueryService
 from bot.sources.names import ItemName
 from bot.sources.scope import Scope
-from bot.sources.spreadsheet import open_text
 
 log = logging.getLogger(__name__)
 
-LONGEST_QUERY = 100_000
-"""Characters."""
+LONGEST_QUERY = 200_000
+"""Bytes."""
 
 
 class ScopeResolver:
@@ -80,12 +80,8 @@ class ScopeResolver:
         )
 
     def _results(self, path: Path, column: str | None) -> list[ItemName]:
-        with open_text(path) as file:
-            query = file.read(LONGEST_QUERY + 1)
-        if len(query) > LONGEST_QUERY:
-            raise UsageError(f"--sparql {path}: longer than {LONGEST_QUERY:,} characters")
         try:
-            rows = QueryService(self._settings.wikis, self._stop).own_query(query)
+            rows = QueryService(self._settings.wikis, self._stop).own_query(read_text(path, LONGEST_QUERY))
         except BadQuery as error:
             raise UsageError(f"--sparql {path}: {error}") from None
         if not (names := names_in_records(rows, path, column)):

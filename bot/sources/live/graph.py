@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from bot.domain.chunks import chunked
 from bot.sources.live.errors import ServiceError
 from bot.sources.live.listing import Backlinks, Journal
-from bot.sources.live.sparql import QueryService, QueryTooLarge
+from bot.sources.live.sparql import WITHOUT_IT, QueryService, QueryTooLarge
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +53,7 @@ class Graph:
             yield from self._among(ids[:half], question)
             yield from self._among(ids[half:], question)
         else:
-            advice = "Naming the items, --all and --dump work without it"
-            raise ServiceError(self._service.url, f"cannot answer even a query about one item. {advice}")
+            raise ServiceError(self._service.url, f"cannot answer even a query about one item. {WITHOUT_IT}")
 
     def _ask(self, pattern: str) -> list[str] | None:
         """None for a question that is too large."""

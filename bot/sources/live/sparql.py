@@ -7,9 +7,10 @@ from typing import Generic, TypeVar
 from urllib.error import HTTPError, URLError
 
 import msgspec
-from SPARQLWrapper import JSON, POST, SELECT, SPARQLWrapper
+from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import QueryBadFormed, SPARQLWrapperException
 
+from bot.domain.errors import UsageError
 from bot.domain.stopping import Stop
 from bot.settings.wikis import Wikis
 from bot.sources.live import errors
@@ -18,7 +19,10 @@ from bot.sources.names import as_item_id
 
 R = TypeVar("R")
 
+WITHOUT_IT = "Naming the items, --category, --all and --dump work without it"
 PREFIXES = {"wd": "entity/", "wdt": "prop/direct/", "p": "prop/", "ps": "prop/statement/", "pq": "prop/qualifier/"}
+_PROLOGUE = re.compile(r"(?:\s|#[^\r\n]*|(?:BASE|PREFIX\s+[\w.-]*:)\s*<[^<>]*>)*+(?P<form>\w*)", re.IGNORECASE)
+_DECLARATION = re.compile(r"#[^\r\n]*|<[^<>]*>|PREFIX\s+([\w.-]*):", re.IGNORECASE)
 
 
 class QueryTooLarge(errors.ServiceError):
@@ -71,19 +75,23 @@ class QueryService:
 
     def own_query(self, query: str) -> list[dict[str, str]]:
         """The rows of a user's SELECT query. It may use the usual prefixes without declaring them."""
-        declared = re.findall(r"(?i)\bPREFIX\s+(\w+):", query)
+        prologue = _PROLOGUE.match(query)
+        assert prologue
+        if (form := prologue["form"].upper()) != "SELECT":
+            raise BadQuery(self.url, f"is asked SELECT queries only, not {form or 'this text'}")
+        declared = _DECLARATION.findall(prologue[0])
         usual = (line for line in self._prefixes.splitlines() if line.split()[1][:-1] not in declared)
         rows = self._client.read(lambda: self._send(" ".join([*usual, query]), _Reply[dict[str, _Term]]))
         return [{name: term.value for name, term in row.items()} for row in rows]
 
     def _send(self, query: str, reply: type[_Reply[R]]) -> list[R]:
+        if not self.url:
+            raise UsageError(f"this scope needs a query service, but wikis.sparql is empty. {WITHOUT_IT}")
         endpoint = SPARQLWrapper(self.url, agent=self._agent, returnFormat=JSON)
         endpoint.timeout = self._timeout
         endpoint.setMethod(POST)  # unlike a GET, never answered from a cache that holds a cut reply
         endpoint.setOnlyConneg(True)
-        endpoint.setQuery(query)
-        if endpoint.queryType != SELECT:
-            raise BadQuery(self.url, f"is asked SELECT queries only, not {endpoint.queryType}")
+        endpoint.queryString = query  # setQuery guesses the kind of query, and finds ASK in "Nebraska"
         try:
             started = time.monotonic()
             with endpoint.query().response as response:
