@@ -20,6 +20,8 @@ class Text(NamedTuple):
     links: tuple[Link, ...] = ()
     templates: tuple[str, ...] = ()
     """The wikitext of the unknown templates behind its opaque tokens."""
+    is_too_long: bool = False
+    """It stands for a text that is past a limit."""
 
 
 class Paragraph(NamedTuple):

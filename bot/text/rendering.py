@@ -64,7 +64,7 @@ class Renderer:
     def text(self, marked: str) -> Text:
         """What a reader sees of marked text that has been through `tidy`."""
         if len(marked) > MAX_SENTENCE:
-            return Text(OPAQUE)
+            return Text(OPAQUE, is_too_long=True)
         shown, *rest = MARK.split(marked)
         pieces, length = [shown], len(shown)
         links, templates, opened = [], [], None

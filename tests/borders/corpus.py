@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import bot.languages
 from bot.borders.readers import Wording, read
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item
 
 MARKS = {*Direction.__members__, "?", "-"}
-FILES = {path.name: path for path in (Path(bot.languages.__file__).parent / "examples").glob("*.txt")}
+FILES = {path.name: path for path in Path(__file__).with_name("examples").glob("*.txt")}
 FILES["wordings.txt"] = Path(__file__).with_name("wordings.txt")
 
 

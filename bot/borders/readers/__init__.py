@@ -4,7 +4,7 @@ page ─► words and names ─► phrases ──► pairs ─► claims
         names, tokens      rules.toml  pairing   prose, rows, boxes
 """
 
-from bot.borders.readers.article import Found, read, still_stands
-from bot.borders.readers.claims import Claim, Wording
+from bot.borders.readers.article import Found, excerpts, read, still_stands
+from bot.borders.readers.claims import Claim, Excerpt, Wording
 
-__all__ = ["Claim", "Found", "Wording", "read", "still_stands"]
+__all__ = ["Claim", "Excerpt", "Found", "Wording", "excerpts", "read", "still_stands"]

@@ -5,11 +5,14 @@ from functools import cache, cached_property
 from itertools import groupby, islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.borders.readers import boxes, rows
-from bot.borders.readers.claims import Claim, Passage, Wording
+from bot.borders.readers import boxes, layout, rows
+from bot.borders.readers.claims import Claim, Excerpt, Passage, Wording
+from bot.borders.readers.excerpts import excerpt_of
 from bot.borders.readers.language import language_of
 from bot.borders.readers.names import Gazetteer
+from bot.borders.readers.passages import Passage as Laid
 from bot.borders.readers.prose import read_sentence
 from bot.borders.readers.subject import Owner, Subject
 from bot.domain.evidence import Quote, Stance, stance_towards
@@ -52,12 +55,24 @@ def read(article: Article, subject: Item, neighbours: Sequence[Item], linked: Ma
             unresolved += [] if item else [(link.target, placing.is_a_border)]
             if item and item not in reading.gazetteer.places and placing.is_a_border:
                 found.strangers[item] = text.text[link.start : link.end]
+    known = {passage.text.text: excerpt for passage, excerpt in reading.excerpts()} if found.claims else {}
+    found.claims = [
+        claim if claim.wording is Wording.BOX else replace(claim, excerpt=known.get(claim.sentence))
+        for claim in found.claims
+    ]
     found.claims = [claim for claim in found.claims if not _is_outranked(claim, found.claims)]
     sure = {claim.neighbour for claim in found.claims if claim.directions and not claim.link}
     found.misses = {item: text for item, text in found.misses.items() if item not in sure}
     is_open = any(neighbour.id not in sure for neighbour in neighbours)
     found.links = sorted({target for target, is_a_border in unresolved if is_a_border or is_open})
     return found
+
+
+def excerpts(
+    article: Article, subject: Item, neighbours: Sequence[Item], linked: Mapping[str, str]
+) -> Iterator[Excerpt]:
+    """Every passage with a neighbour and a compass word, whatever the rules think of it. The model trains on these."""
+    return (excerpt for _, excerpt in _Reading(article, subject, neighbours, linked).excerpts())
 
 
 def still_stands(quote: Quote, article: Article) -> bool:
@@ -94,6 +109,14 @@ class _Reading:
             if not self._language.is_about_the_past(headings):
                 searched.append(headings[-1] if headings else "")
                 yield from ((headings, passage) for passage in self._section(headings, [*section]))
+
+    def excerpts(self) -> Iterator[tuple[Laid, Excerpt]]:
+        for headings, section in groupby(blocks(self._article, self._is_promising), lambda block: block.headings):
+            for passage in layout.passages(section, headings, self._language):
+                if passage.side or self._is_promising(passage.text.text, bool(passage.text.links)):
+                    words = self._subject.words(passage.content)
+                    if words.neighbours and (passage.side or any(word.points for word in words)):
+                        yield passage, excerpt_of(passage, self._subject)
 
     def _is_promising(self, text: str, may_hide_names: bool = True) -> bool:
         """Most text has no compass word, and most of the rest has neither a neighbour nor a word for a border."""

@@ -34,6 +34,19 @@ class Wording(StrEnum):
     BOX = "box"
 
 
+class Excerpt(Struct, frozen=True):
+    """A passage for the model: its text, and where names and compass words stand. It holds no reader's judgement."""
+
+    text: str
+    """The surroundings, one to a line, and then the passage as the last line."""
+    subject: tuple[tuple[int, int], ...]
+    """Where the subject's own name stands."""
+    names: tuple[Name, ...]
+    """The neighbours' names, those in the surroundings too."""
+    points: tuple[Point, ...]
+    """The compass words of the passage itself."""
+
+
 class Claim(Struct, frozen=True):
     """One text's word on where a neighbour lies, as seen from the article's own place."""
 
@@ -52,6 +65,8 @@ class Claim(Struct, frozen=True):
     """Where no reader gives the neighbour a direction: the one that each question asks about."""
     appeal: tuple[tuple[str, str], ...] = ()
     """More questions, for when the model does not confirm the first."""
+    excerpt: Excerpt | None = None
+    """None where there is nothing for the model to read, as in a box's field that holds only names."""
 
 
 class Placing(NamedTuple):

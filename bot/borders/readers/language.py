@@ -41,6 +41,7 @@ class Headings(Struct, frozen=True, forbid_unknown_fields=True):
 class Boxes(Struct, frozen=True, forbid_unknown_fields=True):
     templates: list[str] = []
     centre: list[str] = []
+    title: list[str] = []
     prefixed: dict[str, str] = {}
     doubted: list[str] = []
 

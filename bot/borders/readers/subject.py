@@ -76,6 +76,12 @@ class Subject:
         """A token for each phrase."""
         return rewrite(self.words(text), self.language.rules)
 
+    def is_named_by(self, word: Token, text: Text) -> bool:
+        """A name that fits a neighbour as well is the subject's only where the rules take it so."""
+        if not word.is_("KNOWN") or not word.is_("OWN"):
+            return word.is_("OWN")
+        return any(token.is_("SELF") and token.start <= word.start < token.end for token in self.tokens(text))
+
     def topic(self, earlier: Iterable[Text]) -> Owner:
         """Whom "it" means after these sentences, the latest first."""
         owner = Owner.SUBJECT

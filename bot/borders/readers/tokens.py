@@ -1,10 +1,13 @@
 """A text as tokens: each word gets its kinds, and names and compass points are found."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
+from bot.borders.readers.language import Language
 from bot.borders.readers.names import Fit, Gazetteer, Rank, Word, words
-from bot.borders.readers.patterns import Name, Point, Token, Tokens
+from bot.borders.readers.patterns import Name, Pattern, Point, Token, Tokens
 from bot.domain.compass import Direction
+from bot.domain.places import Item
 from bot.text.page import OPAQUE, Link, Text
 
 PUNCTUATION = {
@@ -36,6 +39,8 @@ KINDS = {
 }
 """The kinds that a token may have beside those in a language's table of words."""
 _LONGEST_PHRASE = 8
+_LONGEST_SIDE = 60
+_ONLY_A_SIDE = Pattern("(?= ANY* POINT|ADJECTIVE) POINT|ADJECTIVE|AT|THE|FLANK|BORDER|AND|COMMA|DASH|OPEN|CLOSE|COLON+")
 _AROUND_A_POINT = {"COMMA", "AND", "OPEN", "CLOSE", "COLON", "STOP", "DASH", "BY"}
 _NOT_AFTER_A_POINT = {"KIND", "WORD", "A"}
 
@@ -46,6 +51,19 @@ Found = tuple[int, Token]
 def tokenize(text: Text, gazetteer: Gazetteer, kinds: Callable[[str], frozenset[str]]) -> Tokens:
     """`kinds` gives the kinds of a word in lower case."""
     return Tokens(_Scanner(text, gazetteer, kinds).tokens())
+
+
+@lru_cache(10_000)
+def plain_words(text: Text, language: Language) -> Tokens:
+    """The tokens of a text when no place is known."""
+    return tokenize(text, Gazetteer(Item(""), [], language, {}), language.kinds)
+
+
+def is_a_side(text: Text, language: Language) -> bool:
+    """Whether a row or cell is nothing but "North", "To the north and east:" or the like."""
+    if len(text.text) > _LONGEST_SIDE or not language.may_give_direction(text.text):
+        return False
+    return plain_words(text._replace(text=text.text + ":"), language).fit(_ONLY_A_SIDE)
 
 
 class _Scanner:

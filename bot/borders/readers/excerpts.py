@@ -1,0 +1,22 @@
+"""A passage and its surroundings as the model gets them."""
+
+from bot.borders.readers.claims import Excerpt
+from bot.borders.readers.passages import Passage
+from bot.borders.readers.patterns import Name
+from bot.borders.readers.subject import Subject
+
+
+def excerpt_of(passage: Passage, subject: Subject) -> Excerpt:
+    text, own, names = "", list[tuple[int, int]](), list[Name]()
+    for line in (*passage.around.lines, passage.content):
+        start = len(text)
+        for word in subject.words(line):
+            if subject.is_named_by(word, line):
+                own.append((start + word.start, start + word.end))
+            elif word.is_("KNOWN"):
+                names.append(Name(start + word.start, start + word.end, word.names[0].items))
+        text += line.text.replace("\n", ",") + "\n"
+    text = text[:start] + passage.text.text.replace("\n", ",")
+    found = [passage.side] if passage.side else [point for word in subject.words(line) for point in word.points]
+    points = tuple(point._replace(start=start + point.start, end=start + point.end) for point in found)
+    return Excerpt(text, tuple(own), tuple(names), points)
