@@ -2,15 +2,21 @@
 TORCH ?= torch==2.13.0 --extra-index-url https://download.pytorch.org/whl/cpu --retries 0
 PYTHON ?= python3
 BIN := .venv/bin
+# One worker for each core, up to four, since each loads the model. -rs names whatever is skipped, and why.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs --numprocesses logical --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test lint setup
+.PHONY: demo test test-all lint setup
 
 demo: .venv/.installed
 	$(BIN)/borderbot demo
 
 test: .venv/.developer
+	$(PYTEST) -m "not system"
+
+# All that `make test` does, and then the tests that start MediaWiki, MariaDB or Chromium.
+test-all: test
 	scripts/system-packages.sh
-	$(BIN)/pytest
+	$(PYTEST) -m system
 
 lint: .venv/.developer
 	$(BIN)/ruff check .

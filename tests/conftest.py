@@ -11,7 +11,7 @@ from bot.settings import Model, Settings
 from bot.store.database import connect
 from bot.text.nli import Entailment
 
-pytest_plugins = ["tests.servers.fixtures"]
+pytest_plugins = ["tests.needs", "tests.servers.fixtures"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")

@@ -17,6 +17,7 @@ from bot.settings.loading import load_settings
 from bot.sources.item_lists import read_list
 from bot.sources.spreadsheet import read_sheet
 
+SAVED_SHEETS = Path(__file__).with_name("saved_sheets")
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16"]
 IN_ONE_FOLDER = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 FILES = {
@@ -54,6 +55,18 @@ def test_any_bytes_are_a_list_or_a_message(data):
         assert read_list(Path("any.csv"))
     except UsageError as error:
         assert str(error).startswith("any.csv")
+
+
+@pytest.mark.parametrize("path", sorted(SAVED_SHEETS.iterdir()), ids=lambda path: path.name)
+def test_a_sheet_that_libreoffice_has_opened_and_saved(path):
+    """The files are what LibreOffice 7.4 made of one filled-in export."""
+    assert [tuple(row.cells.values()) for row in sheet.read(path)] == [
+        ("p1-1-0123abcd", "approve", "north", ""),
+        ("p2-1-12e45678", "approve", "NE, east", ""),
+        ("p3-2-00000001", "reject", "west", 'an old; "border",\nsee the talk page'),
+        ("p4-1-deadbeef", "", "south", ""),
+    ]
+    assert "'=1+1" in read_sheet(path)  # it stayed text
 
 
 def workbook(*rows):

@@ -1,6 +1,5 @@
 import csv
 import io
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -15,9 +14,8 @@ from bot.exchange.decisions import import_decisions
 from bot.review.cards import card_of
 from bot.store.database import connect, writing
 from bot.store.records import move
-from tests.factories import DOUBT, proposal, store
+from tests.factories import DOUBT, store
 from tests.review.samples import records, states, suburb, waiting
-from tests.servers.process import program
 
 FILLED_IN = [
     {"decision": "approve"},
@@ -182,27 +180,6 @@ def test_a_refused_import_does_not_say_that_an_objection_was_noted(engine, expor
     with pytest.raises(UsageError, match="nothing was imported") as refusal:
         take_in(edited(exported, [{"decision": "reject"}]))
     assert "written" in str(refusal.value) and "noted" not in str(refusal.value)
-
-
-@pytest.mark.parametrize("separator", [",", ";"])
-def test_a_sheet_that_libreoffice_has_opened_and_saved(engine, settings, take_in, tmp_path, separator):
-    def convert(name, *options):
-        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-        command = [program("soffice", "libreoffice-calc-nogui"), profile, "--headless", *options, name]
-        subprocess.run(command, check=True, capture_output=True, timeout=300)
-
-    names = ['=1+1; "Zürich"', "東京,\n1-2"]
-    store(engine, [*waiting(3), proposal("Q40", "Q41", names=names, doubts=(DOUBT,))])
-    exported = sheet.HEADER + "".join(sheet.rows(card_of(record, settings) for record in store(engine, [suburb()])))
-    Path("filled.csv").write_text(edited(exported, FILLED_IN), "utf-8-sig")
-    convert(
-        "filled.csv", "--convert-to", f"csv:Text - txt - csv (StarCalc):{ord(separator)},34,76", "--outdir", "saved"
-    )
-    saved = Path("saved/filled.csv").read_bytes()
-    assert f"key{separator}claim".encode() in saved.replace(b'"', b"")
-    assert b"'=1+1" in saved
-    take_in(saved)
-    assert (states(engine), records(engine)[1].correction) == (DECIDED, ("northeast", "east"))
 
 
 def test_a_correction_of_another_editor_is_approved_only_by_itself(engine, settings, take_in):

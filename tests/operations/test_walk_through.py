@@ -2,11 +2,14 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.servers.practice import practice_wikis
 
 PAGE = Path(__file__).parents[2] / "docs" / "walk-through.md"
 
 
+@pytest.mark.system
 def test_the_commands_of_the_walk_through_lead_to_flagged_edits():
     """Those in `console` blocks need a person."""
     script = "".join(re.findall(r"```sh\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL))

@@ -7,11 +7,14 @@ import socket
 import subprocess
 import time
 
+programs_allowed = True
+
 
 def program(name, package):
     """The path of a program that the tests cannot do without."""
+    assert programs_allowed, f"This test starts {name}: mark it with pytest.mark.system"
     path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
-    assert path, f"The tests need {name}: apt-get install {package}"
+    assert path, f"The tests need {name}: apt-get install {package}, or run `make test-all`"
     return path
 
 
