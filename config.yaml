@@ -8,9 +8,14 @@ keep_days: # A run deletes the logs and the records of runs older than this many
 language: en # The language in which places are named: en, de, fr, es, it, pt, nl, pl or ru
 map_silent: false # Fetch shapes also for borders that no article gives a direction for, to fill them in by a better map
 
-gate: # Thresholds on the confidence, from 0 to 1. A proposal with a doubt goes to review whatever these say
+gate: # What may be written without review. Confidence runs from 0 to 1. A proposal with a doubt always goes to review
   write: 0.99 # A proposal with at least this confidence may be written without review
   review: 0.0 # Below this confidence, a proposal is dropped instead of going to review
+  min_age_days: 7 # A passage or a shape must have stood for this many days. A younger passage waits for a later run
+  # Conditions that the community may set. A proposal that breaks one waits for review
+  max_directions: 16 # The most directions on one statement
+  max_off_opposite: 180 # By how many degrees the two sides of a border may miss being exact opposites
+  max_off_map: 90 # The widest angle between a direction and the map, in degrees
 
 model:
   name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli # The inference (NLI) model for English: a name on huggingface.co, or a folder
@@ -135,6 +140,7 @@ ids: # Change these to run on test.wikidata.org or another Wikibase. `borderbot 
   imported_from: P143 # imported from Wikimedia project
   import_url: P4656 # Wikimedia import URL
   retrieved: P813 # retrieved
+  inferred_from: P3452 # inferred from
   points: # The item of each compass point. A point that is not listed cannot be written; `borderbot doctor` looks those up
     north: Q659
     northeast: Q6497686

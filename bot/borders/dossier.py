@@ -25,6 +25,8 @@ class Account(Struct, frozen=True):
     revision: int
     side: Side
     claims: tuple[Claim, ...]
+    stood_days: float | None = None
+    """See `Quote.stood_days`."""
 
     @property
     def language(self) -> str:

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from bot.borders.age import look_back
 from bot.borders.atlas import MappedPlace, reach_of
 from bot.borders.dossier import Account, Border, Dossier, OwnDirections, Side
 from bot.borders.library import ArticleRequest, ReadArticle, articles_by_place, sites_worth_reading
+from bot.domain.age import AgeRule
 from bot.domain.notes import Gap, Lack, Search
 from bot.domain.places import Item, Place, Statement, Unavailable
 from bot.domain.proposals import HAS_DIRECTION, NO_ARTICLE, Reason
@@ -28,6 +30,7 @@ class Gatherer:
     def __init__(self, source: Source, settings: Settings, written: OwnDirections, *, audit: bool) -> None:
         self._source, self._settings, self._written = source, settings, written
         self._audit = audit
+        self._age_rule = AgeRule(settings.gate.min_age_days, source.read_at)
         self._items: dict[str, Item | Unavailable] = {}
         self._positions: dict[str, MappedPlace] = {}
 
@@ -38,7 +41,8 @@ class Gatherer:
         pairs = [(id_, each.target) for id_ in statements for each, skipped in statements[id_] if not skipped]
         places = self._known([id_ for pair in pairs for id_ in pair])
         self._fetch_neighbours(places)
-        articles = self._read(places)
+        requests = self._requests(places)
+        articles = articles_by_place(self._source, [*requests.values()])
         lying_in = [id_ for subject in subjects for id_ in (*parents(subject), subject.country) if id_]
         units = fetch_upwards(self._source, lying_in) | {subject.id: subject for subject in subjects}
         dossiers = {}
@@ -52,6 +56,7 @@ class Gatherer:
             )
         self._forget_own_statements(dossiers)
         self._add_shapes(dossiers.values())
+        look_back(self._source, dossiers.values(), requests, self._age_rule)
         return dossiers
 
     def _fetch_neighbours(self, places: Collection[Item]) -> None:
@@ -114,9 +119,9 @@ class Gatherer:
             absent = Reason.of("the neighbour", neighbour) if isinstance(neighbour, Unavailable) else None
             yield statement, next((Reason(kind) for kind, holds in reasons.items() if holds), absent)
 
-    def _read(self, places: Collection[Item]) -> dict[str, list[ReadArticle | Reason]]:
+    def _requests(self, places: Collection[Item]) -> dict[str, ArticleRequest]:
         sites = sites_worth_reading(self._source, places, {place.id for place in places if self._is_country(place)})
-        return articles_by_place(self._source, [ArticleRequest(p, self._neighbours(p), sites[p.id]) for p in places])
+        return {place.id: ArticleRequest(place, self._neighbours(place), sites[place.id]) for place in places}
 
     def _border(
         self,
@@ -137,7 +142,8 @@ class Gatherer:
             for article in (each for each in articles[place.id] if isinstance(each, ReadArticle)):
                 site, title, found = article.site, article.title, article.found
                 claims = tuple(claim for claim in found.claims if claim.neighbour == other.id)
-                accounts += [Account(site, title, article.revision, side, claims)] if claims else []
+                stood_days = self._age_rule.stood(article.timestamp)
+                accounts += [Account(site, title, article.revision, side, claims, stood_days)] if claims else []
                 miss = claims[0].sentence if claims else found.misses.get(other.id, "")
                 searched.append(Search(site, title, tuple(found.sections), miss))
         backs = (s for s in neighbour.borders if s.target == subject.id and s.current and not s.partial)

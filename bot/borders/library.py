@@ -5,6 +5,7 @@ the place, from either side.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ class ReadArticle(Struct, frozen=True):
     title: str
     revision: int
     found: Found
+    timestamp: datetime | None = None
 
 
 class ArticleRequest(NamedTuple):
@@ -34,12 +36,17 @@ class ArticleRequest(NamedTuple):
     sites: Collection[str]
 
 
-def articles_by_place(source: Source, requests: Sequence[ArticleRequest]) -> dict[str, list[ReadArticle | Reason]]:
-    """For each place, its articles in the order of `SITES`, or why one could not be read."""
+def articles_by_place(
+    source: Source, requests: Sequence[ArticleRequest], *, settled: bool = False
+) -> dict[str, list[ReadArticle | Reason]]:
+    """For each place, its articles in the order of `SITES`, or why one could not be read.
+
+    With `settled`, each is read in the revision that has stood.
+    """
     articles: dict[str, list[ReadArticle | Reason]] = {request.place.id: [] for request in requests}
     for site in SITES:
         if present := [each for each in requests if site in each.sites and site in each.place.sitelinks]:
-            for id_, article in _read_site(source, site, present).items():
+            for id_, article in _read_site(source, site, present, settled).items():
                 articles[id_].append(article)
     return articles
 
@@ -66,12 +73,15 @@ def _items(source: Source, ids: Collection[str]) -> dict[str, Item]:
     return readable(source.items(sorted(ids))) if ids else {}
 
 
-def _read_site(source: Source, site: str, requests: Sequence[ArticleRequest]) -> dict[str, ReadArticle | Reason]:
+def _read_site(
+    source: Source, site: str, requests: Sequence[ArticleRequest], settled: bool
+) -> dict[str, ReadArticle | Reason]:
     """Read articles on one Wikipedia.
 
     Between rounds, the links and templates that all of them need are fetched together.
     """
-    pages = source.articles(site, sorted({request.place.sitelinks[site] for request in requests}))
+    titles = sorted({request.place.sitelinks[site] for request in requests})
+    pages = source.settled(site, titles) if settled else source.articles(site, titles)
     results: dict[str, ReadArticle | Reason] = {}
     links: dict[str, set[str]] = {request.place.id: set() for request in requests}
     templates: dict[str, set[str]] = {request.place.id: set() for request in requests}
@@ -93,12 +103,12 @@ def _read_site(source: Source, site: str, requests: Sequence[ArticleRequest]) ->
             if number and not (own_links or own_templates):
                 continue
             found = source.remembered(
-                f"{site} {place.id} {number}",
+                f"{site} {place.id} {number} {settled}",
                 (article.revision, place, neighbours, own_links, own_templates),
                 Found,
                 partial(read, replace(article, expansions=own_templates), place, neighbours, own_links),
             )
-            results[place.id] = ReadArticle(site, article.title, article.revision, found)
+            results[place.id] = ReadArticle(site, article.title, article.revision, found, article.timestamp)
             if not (links[place.id].issuperset(found.links) and templates[place.id].issuperset(found.templates)):
                 links[place.id].update(found.links)
                 templates[place.id].update(found.templates)

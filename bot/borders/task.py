@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.borders import doubts
 from bot.borders.accounts import Answers, check_accounts, quotes_of
+from bot.borders.age import on_what_has_stood
 from bot.borders.atlas import Atlas
 from bot.borders.check import Checker
 from bot.borders.dossier import Border, Dossier, OwnDirections
@@ -13,6 +14,7 @@ from bot.borders.gathering import Gatherer
 from bot.borders.suspicion import with_suspicions
 from bot.borders.weighing import weighed
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
+from bot.domain.gate import broken_conditions, too_new
 from bot.domain.places import Item, Place
 from bot.domain.proposals import NOT_STATED, READER, Proposal, Reason, TaskName
 from bot.domain.stopping import Stop
@@ -53,7 +55,14 @@ class Borders:
             proposal = weighed(draft, self._settings.ids) or replace(
                 draft, doubts=(), skipped=border.skipped or border.unread or NOT_STATED, searched=border.searched
             )
+            proposal = proposal if self._audit or proposal.skipped else self._within_conditions(proposal)
             yield replace(proposal, gaps=(dossier.gaps if draft is drafts[0] else ()) + border.gaps)
+
+    def _within_conditions(self, proposal: Proposal) -> Proposal:
+        gate = self._settings.gate
+        proposal = on_what_has_stood(proposal, gate.min_age_days, self._settings.ids)
+        reasons = proposal.doubts or tuple(broken_conditions(proposal, gate))
+        return replace(proposal, doubts=reasons, skipped=None if reasons else too_new(proposal.stood_days, gate))
 
     def _draft(self, dossier: Dossier, border: Border, answers: Answers, atlas: Atlas) -> Proposal:
         """The places, the map and the evidence, not yet weighed."""
@@ -62,7 +71,7 @@ class Borders:
             unknown = Place(statement.target, statement.target) if statement.target else None
             places = subject.place, neighbour.place if neighbour else unknown
             return Proposal(self.name, *places, statement.id, reader=READER, regions=dossier.regions)
-        quotes = [quote for account in border.accounts for quote in quotes_of(account, answers)]
+        quotes = [replace(q, stood_days=it.stood_days) for it in border.accounts for q in quotes_of(it, answers)]
         evidence: tuple[Evidence, ...] = (*quotes, *self._back(border))
         chart = atlas.chart(subject if border.with_shapes else replace(subject, shape=None), neighbour)
         partial = doubts.PARTIAL_STATEMENT if statement.partial else None

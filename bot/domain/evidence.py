@@ -134,6 +134,8 @@ class Quote(Piece, frozen=True, tag="sentence"):
     """How surely the model confirms the reading, on one scale for all languages."""
     suspicion: str = ""
     """Why the passage around it is mistrusted, if it does not fit the map as a whole."""
+    stood_days: float | None = None
+    """For how long it is known to have stood in the article, counted up to `gate.min_age_days`. None counts as old."""
 
     @property
     def language(self) -> str:

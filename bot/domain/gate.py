@@ -7,6 +7,10 @@ from bot.domain.proposals import Proposal, Reason
 
 LOW_CONFIDENCE = "confidence below the write threshold"
 MIRROR_VETOED = "a person rejected, corrected or reverted the same border on the neighbour's item"
+TOO_NEW = "the passage is too new, and waits for a later run"
+TOO_MANY_DIRECTIONS = "it has more directions than gate.max_directions allows"
+NOT_OPPOSITE = "the two sides differ by more than gate.max_off_opposite allows"
+OFF_THE_MAP = "it is further from the map than gate.max_off_map allows"
 
 
 class Decision(StrEnum):
@@ -30,6 +34,33 @@ class Thresholds(Protocol):
     def write(self) -> float: ...
     @property
     def review(self) -> float: ...
+
+
+class Conditions(Protocol):
+    @property
+    def min_age_days(self) -> float: ...
+    @property
+    def max_directions(self) -> int: ...
+    @property
+    def max_off_opposite(self) -> float: ...
+    @property
+    def max_off_map(self) -> float: ...
+
+
+def broken_conditions(proposal: Proposal, limits: Conditions) -> list[Reason]:
+    """The limits on what is written unreviewed that the proposal passes."""
+    measures = (
+        (TOO_MANY_DIRECTIONS, len(proposal.directions), limits.max_directions, ""),
+        (NOT_OPPOSITE, proposal.off_opposite, limits.max_off_opposite, "°"),
+        (OFF_THE_MAP, proposal.off_map, limits.max_off_map, "°"),
+    )
+    return [Reason(kind, f"{it:g}{unit}, over {most:g}{unit}") for kind, it, most, unit in measures if it > most]
+
+
+def too_new(stood_days: float | None, limits: Conditions) -> Reason | None:
+    if stood_days is None or stood_days >= limits.min_age_days:
+        return None
+    return Reason(TOO_NEW, f"it is not known to have stood for {limits.min_age_days:g} days")
 
 
 def decide(proposal: Proposal, thresholds: Thresholds) -> Verdict:

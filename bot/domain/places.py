@@ -1,6 +1,7 @@
 """Places as the wikis describe them."""
 
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -115,6 +116,10 @@ class Article(Struct, frozen=True):
     is_wikitext: bool = True
     expansions: dict[str, str] = {}
     """What the wiki expands some of its templates to, by their wikitext."""
+    timestamp: datetime | None = None
+    """When the revision was saved, if that is known."""
+    parent: int = 0
+    """The revision before it; 0 for the first, and where it is not known."""
 
 
 class Absence(StrEnum):

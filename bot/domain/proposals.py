@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.domain.compass import Direction, in_words
-from bot.domain.evidence import Evidence, Quote, Stance, judged
+from bot.domain.compass import Direction, angle_between, in_words
+from bot.domain.evidence import Bearing, Evidence, Quote, Stance, StatementBack, judged
 from bot.domain.notes import Gap, Search
 from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.surveys import Survey
@@ -80,6 +80,31 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     def quotes(self) -> tuple[Quote, ...]:
         """The sentences that it was read from; all stand in one revision of one article."""
         return tuple(piece for piece in self.evidence if isinstance(piece, Quote) and piece.stance is Stance.SOURCE)
+
+    @property
+    def stood_days(self) -> float | None:
+        """That of the youngest passage that speaks for it."""
+        quotes = (p for p in self.evidence if isinstance(p, Quote) and p.stance in (Stance.SOURCE, Stance.AGREES))
+        return min((quote.stood_days for quote in quotes if quote.stood_days is not None), default=None)
+
+    @property
+    def off_map(self) -> float:
+        """The widest angle between one of its directions and the map."""
+        return max((piece.off for piece in self.evidence if isinstance(piece, Bearing)), default=0.0)
+
+    @property
+    def off_opposite(self) -> float:
+        """The widest angle by which it misses the exact opposite of what the neighbour's side says."""
+        theirs = {
+            direction
+            for piece in self.evidence
+            if isinstance(piece, StatementBack)
+            or (isinstance(piece, Quote) and piece.side == "neighbour" and not piece.doubts)
+            for direction in piece.directions
+        }
+        both_ways = ((self.directions, theirs), (theirs, self.directions)) if theirs and self.directions else ()
+        gaps = (min(angle_between(a.degrees, b.degrees) for b in far) for near, far in both_ways for a in near)
+        return max(gaps, default=0.0)
 
     @property
     def is_silent(self) -> bool:

@@ -42,6 +42,7 @@ class Vocabulary(Section):
     imported_from: PropertyId = "P143"
     import_url: PropertyId = "P4656"
     retrieved: PropertyId = "P813"
+    inferred_from: PropertyId = "P3452"
     points: dict[Direction, ItemId] = {
         Direction.N: "Q659",
         Direction.NE: "Q6497686",

@@ -1,10 +1,12 @@
 """Gathering all that decides a place's proposal: what its article says, and the units around it."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 from msgspec import Struct, structs
 
+from bot.domain.age import AgeRule
 from bot.domain.evidence import Quote, Span, Stance
 from bot.domain.notes import Search
 from bot.domain.places import Article, Item, Unavailable
@@ -44,15 +46,20 @@ class Dossier(Struct, frozen=True):
     """The article, if it was read and states no parent."""
 
 
-def gather(source: Source, subjects: Sequence[Item], settings: PartOfSettings) -> dict[str, Dossier]:
+def gather(source: Source, subjects: Sequence[Item], settings: PartOfSettings, rule: AgeRule) -> dict[str, Dossier]:
     known = fetch_upwards(source, (parent for item in subjects for parent in parents(item)))
     known |= {item.id: item for item in subjects}
     units = Units(known, settings)
     obstacles = {item.id: _obstacle(item, units, settings) for item in subjects}
     leads = source.leads(SITE, [item.sitelinks[SITE] for item in subjects if not obstacles[item.id]])
-    claims = {
-        item.id: obstacles[item.id] or _claim(item, leads[item.sitelinks[SITE]], units, settings) for item in subjects
-    }
+    read_claim = partial(_claim, units=units, settings=settings, rule=rule)
+    claims = {item.id: obstacles[item.id] or read_claim(item, leads[item.sitelinks[SITE]]) for item in subjects}
+    young = [item for item in subjects if not settings.always_review and _is_young(claims[item.id], rule)]
+    settled = source.settled(SITE, [item.sitelinks[SITE] for item in young]) if young else {}
+    for item in young:
+        latest, older = claims[item.id], read_claim(item, settled[item.sitelinks[SITE]])
+        if isinstance(latest, Claim) and isinstance(older, Claim) and _undated(older) == _undated(latest):
+            claims[item.id] = older
     stated = [claim for claim in claims.values() if isinstance(claim, Claim)]
     linked = source.linked_items(SITE, sorted({title for each in stated for title in each.titles + each.county_titles}))
     known |= fetch_upwards(source, linked.values())
@@ -74,6 +81,14 @@ def gather(source: Source, subjects: Sequence[Item], settings: PartOfSettings) -
     return dossiers
 
 
+def _is_young(claim: Claim | Search | Reason, rule: AgeRule) -> bool:
+    return isinstance(claim, Claim) and claim.quote.stood_days not in (None, rule.days)
+
+
+def _undated(claim: Claim) -> Claim:
+    return structs.replace(claim, quote=structs.replace(claim.quote, revision=0, stood_days=None))
+
+
 def _obstacle(item: Item, units: Units, settings: PartOfSettings) -> Reason | None:
     """Why the article need not be read."""
     rank = units.rank(item.id)
@@ -92,7 +107,7 @@ def _obstacle(item: Item, units: Units, settings: PartOfSettings) -> Reason | No
 
 
 def _claim(
-    item: Item, article: Article | Unavailable, units: Units, settings: PartOfSettings
+    item: Item, article: Article | Unavailable, units: Units, settings: PartOfSettings, rule: AgeRule
 ) -> Claim | Search | Reason:
     if isinstance(article, Unavailable):
         return Reason(f"the article is {article.why}", article.detail)
@@ -108,6 +123,7 @@ def _claim(
         if mention := next((each for each in mentions if each.start < end and start < each.end), None):
             spans = (Span(mention.start, mention.end, "place"),)
             quote = Quote(SITE, article.title, article.revision, sentence.text, spans, stance=Stance.SOURCE)
+            quote = structs.replace(quote, stood_days=rule.stood(article.timestamp))
             later = [each for each in mentions if each.start > mention.start]
             nearby = [each.target or each.text for each in later[:3]]
             nearby += [unit.sitelinks.get(SITE, "") for id_ in parents(item) if (unit := units.items.get(id_))]

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.domain.age import AgeRule
 from bot.domain.evidence import Hierarchy, Stance
+from bot.domain.gate import too_new
 from bot.domain.places import Item
 from bot.domain.proposals import READER, Proposal, Reason, TaskName
 from bot.partof.dossier import Claim, Dossier, gather
@@ -28,10 +30,10 @@ class PartOf:
 
     def __init__(self, settings: Settings, *_: object) -> None:
         """It needs nothing else of what `make_task` gives a task."""
-        self._settings = settings.part_of
+        self._settings, self._gate = settings.part_of, settings.gate
 
     def gather(self, source: Source, subjects: Sequence[Item]) -> Mapping[str, Dossier]:
-        return gather(source, subjects, self._settings)
+        return gather(source, subjects, self._settings, AgeRule(self._gate.min_age_days, source.read_at))
 
     def propose(self, dossiers: Sequence[Dossier]) -> list[list[Proposal]]:
         return [[self._proposal(dossier)] for dossier in dossiers]
@@ -57,6 +59,7 @@ class PartOf:
             confidence=SURE if claim.mention.target and not doubts else LIKELY,
             evidence=evidence,
             doubts=(*doubts, NEEDS_APPROVAL) if self._settings.always_review else doubts,
+            skipped=None if doubts or self._settings.always_review else too_new(claim.quote.stood_days, self._gate),
             reader=READER,
             regions=chain,
         )

@@ -17,16 +17,21 @@ from bot.settings.wikis import Wikis
 
 def _no_truth_value(value: object) -> object:
     if isinstance(value, bool):  # `write: no` would otherwise be a threshold of 0, and write the most
-        raise ValueError("expected a number from 0 to 1")
+        raise ValueError("expected a number")
     return value
 
 
 Probability = Annotated[float, Field(ge=0, le=1), BeforeValidator(_no_truth_value)]
+Angle = Annotated[float, Field(ge=0, le=180), BeforeValidator(_no_truth_value)]
 
 
 class Gate(Section):
     write: Probability = 0.99
     review: Probability = 0.0
+    min_age_days: Annotated[float, Field(ge=0, le=3650), BeforeValidator(_no_truth_value)] = 7
+    max_directions: Annotated[int, Field(ge=1, le=16), BeforeValidator(_no_truth_value)] = 16
+    max_off_opposite: Angle = 180
+    max_off_map: Angle = 90
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -1,6 +1,7 @@
 """The protocol that every source follows."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from datetime import datetime
 from enum import StrEnum
 from typing import Protocol, TypeVar
 
@@ -31,6 +32,8 @@ class Source(Protocol):
     """The ids of the Wikipedias that can be read, such as `enwiki`."""
     metered: bool
     """Whether reading costs requests, in which case a task should read only what is likely to be useful."""
+    read_at: datetime
+    """When the wikis were read. The age of a revision is counted up to then."""
 
     def subjects(self, wanted: Wanted, *, resume: bool = False) -> Iterator[str]:
         """The ids of the candidates in scope, each once. With `resume`, what the last run listed is not asked again."""
@@ -44,6 +47,9 @@ class Source(Protocol):
     def articles(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         """As `leads`, with as much of each article as the source has."""
 
+    def settled(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
+        """As `articles`, but each in the revision that has stood for `gate.min_age_days`. Each may cost a request."""
+
     def linked_items(self, site: str, titles: Collection[str]) -> Mapping[str, str]:
         """The item that each link target names. Targets without one are left out.
 
@@ -54,7 +60,7 @@ class Source(Protocol):
         """The wikitext that each template, such as `{{MNE}}`, stands for. Those that are not known are left out."""
 
     def shapes(self, items: Collection[Item]) -> Mapping[str, Shape | Unavailable]:
-        """Simplified shapes by item id. Items without one are left out."""
+        """Simplified shapes by item id. Items without one are left out. A shape is the revision that has stood."""
 
     def remembered(self, name: str, inputs: object, kind: type[T], work: Callable[[], T]) -> T:
         """The result of `work`, which is not done again while the inputs under that name, and the code, stay the same.

@@ -17,7 +17,15 @@ from bot.sources.shelf import Shelf
 from bot.sources.snapshot import ExpansionLine, LinkLine, PageLine, SnapshotInfo
 
 SUBJECTS = "subjects.txt"
-FILES = (SUBJECTS, "links.jsonl", "expansions.jsonl", "shapes.geojson", "pages.jsonl", "entities.jsonl")
+FILES = (
+    SUBJECTS,
+    "links.jsonl",
+    "expansions.jsonl",
+    "shapes.geojson",
+    "settled.jsonl",
+    "pages.jsonl",
+    "entities.jsonl",
+)
 
 
 def check_free(folder: Path) -> None:
@@ -39,6 +47,11 @@ class RecordingSource(LiveSource):
     def add_subjects(self, ids: Collection[str]) -> None:
         for id_ in ids:
             self._spool.put(f"{SUBJECTS} {id_}", id_.encode())
+
+    def settled(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
+        for title, article in (articles := super().settled(site, titles)).items():
+            self._keep("settled.jsonl", f"{site} {title}", _page(title, article))
+        return articles
 
     def linked_items(self, site: str, titles: Collection[str]) -> Mapping[str, str]:
         for title, item in (links := super().linked_items(site, titles)).items():
@@ -72,8 +85,7 @@ class RecordingSource(LiveSource):
 
     def _articles(self, site: str, titles: Collection[str], *, lead_only: bool) -> Mapping[str, Article | Unavailable]:
         for title, article in (articles := super()._articles(site, titles, lead_only=lead_only)).items():
-            page = _page(title, article) if isinstance(article, Article) else article
-            self._keep("pages.jsonl", f"{site} {title}", page, replace=not lead_only)
+            self._keep("pages.jsonl", f"{site} {title}", _page(title, article), replace=not lead_only)
         return articles
 
     def _keep(self, file: str, key: str, value: object, *, replace: bool = False) -> None:
@@ -88,7 +100,8 @@ class RecordingSource(LiveSource):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as name:
             draft = Path(name)
-            (draft / "snapshot.json").write_bytes(msgspec.json.encode(SnapshotInfo(self.wiki, SUBJECTS)) + b"\n")
+            about = SnapshotInfo(self.wiki, SUBJECTS, self.read_at)
+            (draft / "snapshot.json").write_bytes(msgspec.json.encode(about) + b"\n")
             counts = {file: self._write(draft / file) for file in FILES}
             for file in ["snapshot.json", *FILES]:  # without the last, the folder is no snapshot
                 (draft / file).rename(folder / file)
@@ -104,8 +117,8 @@ class RecordingSource(LiveSource):
         return count
 
 
-def _page(asked: str, article: Article) -> PageLine:
-    redirected_from = None if asked == article.title else asked
-    return PageLine(
-        article.site, article.title, article.revision, article.item, article.text, redirected_from=redirected_from
-    )
+def _page(asked: str, page: Article | Unavailable) -> PageLine | Unavailable:
+    if isinstance(page, Unavailable):
+        return page
+    redirected_from = None if asked == page.title else asked
+    return PageLine(page.site, page.title, page.revision, page.item, page.text, None, redirected_from, page.timestamp)

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -24,6 +25,7 @@ from bot.sources.shelf import OnDemand, Shelf
 T = TypeVar("T")
 
 SiteName = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9_-]+$")]
+Timestamp = Annotated[datetime, msgspec.Meta(tz=True)]
 
 ABSENT = Unavailable(Absence.MISSING)
 
@@ -34,10 +36,12 @@ class SnapshotInfo(msgspec.Struct):
     wiki: str = ""
     subjects: str | None = None
     """A file in the folder with the ids in scope, one a line. Without it every item is in scope."""
+    saved: Timestamp | None = None
+    """When the wikis were read. A revision gains no age in a snapshot, where nobody could have reverted it."""
 
 
 class PageLine(msgspec.Struct, omit_defaults=True):
-    """A line of pages.jsonl."""
+    """A line of pages.jsonl, or of settled.jsonl, which is optional: the older revisions of young pages."""
 
     site: SiteName
     title: str
@@ -46,6 +50,7 @@ class PageLine(msgspec.Struct, omit_defaults=True):
     wikitext: str | None = None
     text: str | None = None
     redirected_from: str | None = None
+    timestamp: Timestamp | None = None
 
 
 class LinkLine(msgspec.Struct):
@@ -77,10 +82,11 @@ class Snapshot:
         self._about = _decode(path.read_bytes(), SnapshotInfo, str(path)) if path.exists() else SnapshotInfo()
         self.chosen: list[str] = []
         """The only subjects, if the user has named some."""
-        self.wiki = self._about.wiki
+        self.wiki, self.read_at = self._about.wiki, self._about.saved or datetime.now(UTC)
         self._index_links()
         self._index_entities()  # after the links, since a title that an item has as its own names that item
-        self.sites: Collection[str] = tuple(dict.fromkeys(self._index_pages()))
+        self.sites: Collection[str] = tuple(self._index_pages("page", "pages.jsonl"))
+        self._index_pages("settled", "settled.jsonl", optional=True)
         self._index_shapes()
 
     def subjects(self, wanted: Wanted, *, resume: bool = False) -> Iterator[str]:
@@ -100,6 +106,9 @@ class Snapshot:
         return OnDemand(titles, lambda title: self._index.get(f"page {site} {title}", Article) or ABSENT)
 
     leads = articles
+
+    def settled(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
+        return OnDemand(titles, lambda title: self._index.get(f"settled {site} {title}", Article) or ABSENT)
 
     def linked_items(self, site: str, titles: Collection[str]) -> Mapping[str, str]:
         return self._texts(f"link {site}", titles)
@@ -145,17 +154,20 @@ class Snapshot:
             for site, title in item.sitelinks.items() if isinstance(item, Item) else ():
                 self._put(f"link {site} {title}", id_)
 
-    def _index_pages(self) -> Iterator[str]:
-        """Yields the site of each."""
-        for where, line in self._lines("pages.jsonl"):
+    def _index_pages(self, group: str, file: str, *, optional: bool = False) -> Collection[str]:
+        """Returns their sites."""
+        sites: dict[str, None] = {}
+        for where, line in self._lines(file, optional=optional):
             page = _decode(line, PageLine, where)
             text = page.text if page.wikitext is None else page.wikitext
             if text is None:
                 raise UsageError(f"{where}: a page needs `wikitext` or `text`")
-            article = Article(page.site, page.title, page.wikibase_item, page.revid, text, page.wikitext is not None)
+            is_wikitext, item = page.wikitext is not None, page.wikibase_item
+            article = Article(page.site, page.title, item, page.revid, text, is_wikitext, timestamp=page.timestamp)
             refusal = Unavailable.too_large(where, len(text.encode()), self._limits.page)
-            self._put(f"page {page.site} {page.redirected_from or page.title}", refusal or article)
-            yield page.site
+            self._put(f"{group} {page.site} {page.redirected_from or page.title}", refusal or article)
+            sites[page.site] = None
+        return sites
 
     def _index_shapes(self) -> None:
         path = self._folder / "shapes.geojson"

@@ -234,4 +234,19 @@ def test_the_live_wikis_give_the_same_proposal(live, propose):
     source = open_live(settings, Scope(), Stop())
     assert list(source.subjects(PartOf.wanted)) == [AUBACH]
     (found,) = proposals_from(source, settings, [AUBACH])
-    assert found == propose(parent=FALKEN, page={"revid": found.quotes[0].revision})
+    assert found == propose(
+        parent=FALKEN, page={"revid": found.quotes[0].revision, "timestamp": "2020-01-01T00:00:00Z"}
+    )
+
+
+@pytest.mark.parametrize(
+    ("earlier", "decision"), [(OF_ERLAU, "write"), (OF_ERLAU.replace("[[Erl", "[[Hof|Erl"), "skip")]
+)
+def test_a_parent_is_written_unreviewed_only_if_its_sentence_and_link_have_stood(live, earlier, decision):
+    live.add(*UNITS, place(AUBACH, "Aubach", SUBURB, FALKEN))
+    live.wikipedia.put("Aubach", earlier, AUBACH)
+    live.wikipedia.put("Aubach", f"{OF_ERLAU} Es ist klein.", days_ago=0)
+    live.wikipedia.put("Erlau", "'''Erlau''' ist eine Gemeinde.", ERLAU)
+    settings = Settings(part_of={"always_review": False})
+    (found,) = proposals_from(open_live(settings, Scope(), Stop()), settings, [AUBACH])
+    assert decide(found, settings.gate).decision == decision

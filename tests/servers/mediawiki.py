@@ -4,7 +4,9 @@ import itertools
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import requests
@@ -13,6 +15,11 @@ from tests.servers.process import ServerProcess, free_port, program
 
 INSTALLED = Path("/usr/share/mediawiki")
 PHP = Path(__file__).parent / "php"
+LONG_AGO = 365
+"""Days. Unless a test says otherwise, its pages have long passed the age rule."""
+AS_DATE = "printf('%.4s-%.2s-%.2s %.2s:%.2s:%.2s', {})".format(
+    ", ".join(f"substr(CAST(rev_timestamp AS TEXT), {start})" for start in (1, 5, 7, 9, 11, 13))
+)
 
 
 class WikiFarm:
@@ -55,20 +62,37 @@ class MediaWiki:
         self.cap_replies(12 * 2**20)
         self.forget_requests()
 
-    def put(self, title, wikitext, item=None):
+    def put(self, title, wikitext, item=None, days_ago=LONG_AGO):
         """Create or change a page, which belongs to `item`. Returns the revision id."""
         if item:
             self._options["items"][title] = item
             self._save_options()
         edit = self._call(action="edit", title=title, text=wikitext, token="+\\")["edit"]
+        self._backdate(days_ago, f"rev_id = {edit.get('newrevid', 0)}")
         return edit.get("newrevid")
+
+    def undo(self, title, revision, days_ago=0, tagged=True):
+        """Revert one revision, and run the job that tags it as reverted."""
+        edit = self._call(action="edit", title=title, undo=revision, token="+\\")["edit"]
+        if tagged:
+            self.maintain("runJobs", "--type=revertedTagUpdate")
+        self._backdate(days_ago, f"rev_id = {edit['newrevid']}")
+        return edit["newrevid"]
+
+    def let_days_pass(self, days):
+        self._backdate(days, "true")
+
+    def _backdate(self, days, which):
+        moved = f"strftime('%Y%m%d%H%M%S', {AS_DATE}, '-{days} days')"
+        with closing(sqlite3.connect(self._folder / "wiki.sqlite", timeout=60)) as database, database:
+            database.execute(f"UPDATE revision SET rev_timestamp = {moved} WHERE {which}")
 
     def redirect(self, title, target, item=None):
         return self.put(title, f"#REDIRECT [[{target}]]", item)
 
-    def put_shape(self, title, geojson):
+    def put_shape(self, title, geojson, days_ago=LONG_AGO):
         """Create a map page as Commons has them; `title` is like `Data:France.map`."""
-        return self.put(title, json.dumps({"license": "CC0-1.0", "data": geojson}))
+        return self.put(title, json.dumps({"license": "CC0-1.0", "data": geojson}), days_ago=days_ago)
 
     def cap_replies(self, size):
         """Make the wiki cut its replies at `size` bytes, and offer a continuation."""

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from bot.domain.errors import Failure
 from bot.domain.places import Absence, Article, Item, Unavailable
@@ -59,7 +60,7 @@ def test_leads_and_articles_across_continuation(live, open_source):
     revisions = {title: live.wikipedia.put(title, f"{lead}\n== More ==\nBody", "Q1") for title, lead in leads.items()}
     live.wikipedia.cap_replies(5000)
     source = open_source()
-    assert source.leads("enwiki", leads) == {
+    assert {title: replace(lead, timestamp=None) for title, lead in source.leads("enwiki", leads).items()} == {
         title: Article("enwiki", title, "Q1", revisions[title], lead) for title, lead in leads.items()
     }
     assert any("rvcontinue" in request["params"] for request in live.wikipedia.requests)

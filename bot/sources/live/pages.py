@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from bot.domain.places import Absence, Article, Unavailable
@@ -32,7 +33,7 @@ class ResolvedTitle(NamedTuple):
     @property
     def version(self) -> str:
         """A page can be moved, or given to another item, and keep its revision."""
-        return f"{self.revision.get('revid')} {self.item} {self.page.get('title')}"
+        return f"{self.revision.get('revid')} {self.revision.get('timestamp')} {self.item} {self.page.get('title')}"
 
 
 def read_articles(
@@ -46,14 +47,15 @@ def download_articles(
     wiki: Wiki, site: str, titles: Collection[str], limit: int, *, lead_only: bool = False
 ) -> Iterator[tuple[str, Article | Unavailable, str]]:
     """As `read_articles`, but each title as it arrives, and with its version."""
-    content = {"rvprop": "ids|content", "rvslots": "main", "rvsection": "0" if lead_only else None}
+    content = {"rvprop": "ids|timestamp|content", "rvslots": "main", "rvsection": "0" if lead_only else None}
     for landing in _follow(wiki, titles, redirects=True, **WITH_ITEM, **content):
         yield landing.title, _article(landing, site, limit), landing.version
 
 
 def read_versions(wiki: Wiki, titles: Collection[str]) -> Iterator[tuple[str, str]]:
     """The versions that `download_articles` would give, without the texts."""
-    return ((each.title, each.version) for each in _follow(wiki, titles, redirects=True, **WITH_ITEM, rvprop="ids"))
+    landings = _follow(wiki, titles, redirects=True, **WITH_ITEM, rvprop="ids|timestamp")
+    return ((each.title, each.version) for each in landings)
 
 
 def read_links(wiki: Wiki, titles: Collection[str]) -> dict[str, str | None]:
@@ -75,12 +77,21 @@ def read_links(wiki: Wiki, titles: Collection[str]) -> dict[str, str | None]:
 def _article(landing: ResolvedTitle, site: str, limit: int) -> Article | Unavailable:
     if not landing.page:
         return Unavailable(Absence.MISSING)
-    text = landing.revision.get("slots", {}).get("main", {}).get("content")
+    return revision_as_article(site, landing.page["title"], landing.item, landing.revision, limit)
+
+
+def revision_as_article(site: str, title: str, item: str | None, revision: Json, limit: int) -> Article | Unavailable:
+    text = revision.get("slots", {}).get("main", {}).get("content")
     if text is None:
-        return Unavailable(Absence.REFUSED, f"{landing.title}: the wiki did not return its text")
-    if refusal := Unavailable.too_large(landing.title, len(text.encode()), limit):
+        return Unavailable(Absence.REFUSED, f"{title}: the wiki did not return its text")
+    if refusal := Unavailable.too_large(title, len(text.encode()), limit):
         return refusal
-    return Article(site, landing.page["title"], landing.item, landing.revision["revid"], text)
+    parent = revision.get("parentid", 0)
+    return Article(site, title, item, revision["revid"], text, timestamp=saved_at(revision), parent=parent)
+
+
+def saved_at(revision: Json) -> datetime | None:
+    return datetime.fromisoformat(revision["timestamp"]) if "timestamp" in revision else None
 
 
 def _follow(wiki: Wiki, titles: Collection[str], **params: Value) -> Iterator[ResolvedTitle]:

@@ -1,11 +1,14 @@
 """The live wikis behind the `Source` protocol."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from datetime import UTC, datetime
 from functools import cache, partial
 from typing import Any, TypeVar
 
 from msgspec import DecodeError, Raw
+from msgspec.structs import replace
 
+from bot.domain.age import AgeRule
 from bot.domain.digests import digest
 from bot.domain.errors import UsageError
 from bot.domain.places import Absence, Article, Item, Shape, Unavailable
@@ -23,6 +26,7 @@ from bot.sources.live.candidates import Candidates
 from bot.sources.live.entities import read_entities, read_undecoded
 from bot.sources.live.listing import Journal
 from bot.sources.live.pages import download_articles, read_links, read_versions
+from bot.sources.live.settled import read_settled
 from bot.sources.live.shapes import parse_shape
 from bot.sources.live.sparql import QueryService
 from bot.sources.live.templates import read_expansions
@@ -47,6 +51,8 @@ class LiveSource:
     def __init__(self, settings: Settings, scope: Scope, stop: Stop, kept: Cache) -> None:
         self.wiki = settings.wikis.wikibase
         self.sites: Collection[str] = tuple(settings.wikis.wikipedias)
+        self.read_at = datetime.now(UTC)
+        self._age_rule = AgeRule(settings.gate.min_age_days, self.read_at)
         self._settings, self._scope, self._stop, self._cache = settings, scope, stop, kept
         self._service = QueryService(settings.wikis, stop)
         self._open = cache(lambda url: Wiki(url, settings, stop))
@@ -80,6 +86,17 @@ class LiveSource:
     def articles(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         return self._articles(site, titles, lead_only=False)
 
+    def settled(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
+        wiki, latest = self._wikipedia(site), self.articles(site, titles)
+
+        def download(some: list[str]) -> Iterator[Download]:
+            yield from (Download(title, page) for title in some if isinstance(page := latest[title], Unavailable))
+            pages = ((title, page) for title in some if isinstance(page := latest[title], Article))
+            yield from (Download(*each) for each in read_settled(wiki, pages, self._age_rule, limit))
+
+        limit = self._settings.limits.page
+        return OnDemand(titles, self._current(f"settled {site} {wiki.url}", titles, Article, download))
+
     def linked_items(self, site: str, titles: Collection[str]) -> Mapping[str, str]:
         return self._looked_up(f"link {site}", titles, lambda some: read_links(self._wikipedia(site), some))
 
@@ -92,7 +109,8 @@ class LiveSource:
                 yield Download(title, simplified(shape, title) if isinstance(shape, dict) else shape, version)
 
         commons = self._open(self._settings.wikis.commons)
-        titles, group = {item.id: item.shape_page for item in items if item.shape_page}, f"shape {commons.url}"
+        titles = {item.id: item.shape_page for item in items if item.shape_page}
+        group = f"shape {self._age_rule.days:g} {commons.url}"
         load = self._current(group, titles.values(), dict, download, partial(read_versions, commons))
         mapped = (id_ for id_, title in titles.items() if f"{group} {title}" in self._cache)
         return OnDemand(mapped, lambda id_: load(titles[id_]))
@@ -116,10 +134,17 @@ class LiveSource:
         return read_undecoded(self._open(self.wiki), ids, self._settings.limits.entity, **self._filters)
 
     def _download_shapes(self, titles: list[str]) -> Iterator[Download]:
-        commons = self._open(self._settings.wikis.commons)
-        for title, page, version in download_articles(commons, "commonswiki", titles, self._settings.limits.shape):
-            shape = parse_shape(page) if isinstance(page, Article) else None if page.why is Absence.MISSING else page
-            yield Download(title, shape, version)
+        """The shape of a young page gets no version, since it changes as the page ages."""
+        commons, limit, rule = self._open(self._settings.wikis.commons), self._settings.limits.shape, self._age_rule
+        young = []
+        for title, page, version in download_articles(commons, "commonswiki", titles, limit):
+            if isinstance(page, Article) and rule.is_young(page.timestamp):
+                young.append((title, replace(page, text="")))
+            else:
+                yield Download(title, _shape(page), version)
+        for title, page in read_settled(commons, young, rule, limit):
+            too_new = Unavailable(Absence.REFUSED, f"{title}: it has not stood for {rule.days:g} days")
+            yield Download(title, too_new if page == Unavailable(Absence.MISSING) else _shape(page))
 
     def _looked_up(
         self, group: str, names: Collection[str], look_up: Callable[[list[str]], Mapping[str, str | None]]
@@ -157,6 +182,10 @@ class LiveSource:
         if site not in self.sites:
             raise UsageError(f"wikis.wikipedias: no address for {site}")
         return self._open(self._settings.wikis.wikipedias[site])
+
+
+def _shape(page: Article | Unavailable) -> Shape | Unavailable | None:
+    return parse_shape(page) if isinstance(page, Article) else None if page.why is Absence.MISSING else page
 
 
 def _item(id_: str, data: Raw | Unavailable, ids: Vocabulary) -> Download:

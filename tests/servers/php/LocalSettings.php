@@ -18,6 +18,7 @@ $wgSessionCacheType = CACHE_DB;
 $wgUseDatabaseMessages = false;
 $wgDisableSearchUpdate = true;
 $wgJobRunRate = 0;
+$wgUseRCPatrol = false;
 $wgRateLimits = [];
 $wgPingback = false;
 $wgShowExceptionDetails = true;

@@ -119,6 +119,7 @@ def _history(page, params, reply):
         for revision in page.revisions[::sign]
         if (not start or sign * revision.revid >= sign * int(start))
         and (not end or sign * revision.revid <= sign * int(end))
+        and (sign > 0 or revision.timestamp <= params.get("rvstart", revision.timestamp))
         and params.get("rvuser", revision.user) == revision.user
         and params.get("rvexcludeuser") != revision.user
     ]
@@ -154,7 +155,9 @@ def _pages(wiki, session, params, found):
 
 def _describe_pages(wiki, session, params, reply):
     pages, props, described = _pages(wiki, session, params, reply["query"]), _values(params, "prop"), []
-    enumerates = any(f"rv{name}" in params for name in ("limit", "startid", "endid", "user", "excludeuser", "dir"))
+    enumerates = any(
+        f"rv{name}" in params for name in ("limit", "start", "startid", "endid", "user", "excludeuser", "dir")
+    )
     if enumerates and (len(pages) > 1 or "revids" in params):
         raise ApiError("invalidparammix")
     first = 0 if enumerates else int(params.get("rvcontinue", 0))

@@ -3,7 +3,7 @@
 import itertools
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from tests.servers.wikibase import content
 
@@ -18,8 +18,8 @@ NAMESPACES |= {11: "Template talk", 12: "Help", 13: "Help talk", 14: "Category",
 NAMESPACES |= {120: "Property", 121: "Property talk"}
 
 
-def now():
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+def now(days_ago=0):
+    return (datetime.now(UTC) - timedelta(days=days_ago)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 @dataclass
@@ -130,9 +130,9 @@ class State:
         comment = f"/* wbcreateredirect:0||{old}|{new} */"
         return self.save(old, {"entity": old, "redirect": new}, user, comment, tags=["mw-new-redirect"]).revid
 
-    def add_page(self, title, wikitext, wikibase_item=None, revid=None):
-        """Create or change a plain page, and return the revision's id."""
-        revision = self.save(title, wikitext, revid=revid)
+    def add_page(self, title, wikitext, wikibase_item=None, revid=None, days_ago=365):
+        """Create or change a plain page, and return the revision's id. By default it has long passed the age rule."""
+        revision = self.save(title, wikitext, revid=revid, timestamp=now(days_ago))
         self.page(title).wikibase_item = wikibase_item or self.page(title).wikibase_item
         return revision.revid
 

@@ -1,0 +1,71 @@
+"""The age rule for what articles say of borders."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from bot.borders.dossier import Account, Border, Dossier
+from bot.borders.library import ArticleRequest, ReadArticle, articles_by_place
+from bot.borders.weighing import reweighed
+from bot.domain.age import AgeRule
+from bot.domain.compass import Direction
+from bot.domain.evidence import Quote
+from bot.domain.proposals import Proposal
+from bot.domain.vocabulary import Vocabulary
+from bot.sources.base import Source
+
+
+def look_back(source: Source, dossiers: Iterable[Dossier], asked: Mapping[str, ArticleRequest], rule: AgeRule) -> None:
+    """Where a border rests on a young revision, read the one that has stood, and cite that if it says the same.
+
+    `asked` holds how each place's articles were read.
+    """
+    young = [
+        (border, account, place.place.id)
+        for dossier in dossiers
+        for border in dossier.borders
+        for account in _decisive_and_young(border, dossier, rule)
+        if (place := dossier.subject if account.side == "subject" else border.neighbour)
+    ]
+    sites: dict[str, set[str]] = {}
+    for _, account, id_ in young:
+        sites.setdefault(id_, set()).add(account.site)
+    older = articles_by_place(source, [asked[id_]._replace(sites=sites[id_]) for id_ in sites], settled=True)
+    for border, account, id_ in young:
+        for article in (each for each in older[id_] if isinstance(each, ReadArticle) and each.site == account.site):
+            if all(claim in article.found.claims for claim in account.claims if claim.directions):
+                settled = replace(account, revision=article.revision, stood_days=rule.stood(article.timestamp))
+                border.accounts = tuple(settled if each is account else each for each in border.accounts)
+
+
+def on_what_has_stood(proposal: Proposal, days: float, ids: Vocabulary) -> Proposal:
+    """The proposal without its young quotes, if the others give the same directions beyond doubt."""
+    young = [piece for piece in proposal.evidence if isinstance(piece, Quote) and _is_young(piece.stood_days, days)]
+    left = reweighed(proposal, young, ids) if young and not proposal.doubts else None
+    return left if left and not left.doubts and set(left.directions) == set(proposal.directions) else proposal
+
+
+def _decisive_and_young(border: Border, dossier: Dossier, rule: AgeRule) -> Iterator[Account]:
+    """The young articles whose age can decide whether the border is written. Each may cost a request.
+
+    Where the map can support a direction, one article that has stood is enough. Else it takes a second that agrees.
+    """
+    sure = [account for account in border.accounts if _sure_directions(account)]
+    if sure and all(each and (each.place.point or each.shape) for each in (dossier.subject, border.neighbour)):
+        sure = _enough(sure, rule)
+    return (account for account in sure if _is_young(account.stood_days, rule.days))
+
+
+def _enough(sure: Sequence[Account], rule: AgeRule) -> list[Account]:
+    """The articles on the first one's side, or none if one of those has stood and says the same as the first."""
+    ours = [account for account in sure if account.side == sure[0].side]
+    alike = (account for account in ours if _sure_directions(account) == _sure_directions(sure[0]))
+    return ours if all(_is_young(account.stood_days, rule.days) for account in alike) else []
+
+
+def _sure_directions(account: Account) -> set[Direction]:
+    return {direction for claim in account.claims if not claim.doubt for direction in claim.directions}
+
+
+def _is_young(stood_days: float | None, days: float) -> bool:
+    return stood_days is not None and stood_days < days
