@@ -29,6 +29,8 @@ class TaskDescription(NamedTuple):
     """Whether a proposal gives directions, which a reviewer may correct."""
     replaces: bool = False
     """Whether it changes another editor's work. Such a proposal is approved on its own card, never in a group."""
+    fills_in_for: str = ""
+    """The task that makes the same edit from better evidence. The two then share each border's row and decisions."""
 
 
 class TaskName(StrEnum):
@@ -39,6 +41,11 @@ class TaskName(StrEnum):
     @property
     def about(self) -> TaskDescription:
         return _DESCRIPTIONS[self]
+
+    @property
+    def kind(self) -> "TaskName":
+        """The task under which its proposals are stored."""
+        return TaskName(self.about.fills_in_for or self)
 
 
 DEFAULT_TASK = TaskName.BORDERS
