@@ -22,16 +22,18 @@ class Reason(NamedTuple):
 
     kind: str
     detail: str = ""
+    absence: Absence | None = None
+    """Set where the reason is that something could not be read."""
 
     @classmethod
     def of(cls, what: str, absence: Unavailable) -> "Reason":
         outcome = "refused" if absence.why is Absence.REFUSED else "merged or deleted"
-        return cls(f"{what} was {outcome}", absence.detail)
+        return cls(f"{what} was {outcome}", absence.detail, absence.why)
 
     @property
     def is_failure(self) -> bool:
         """Whether it only says that something could not be read, and so nothing about the border."""
-        return self.kind.endswith((" was refused", " could not be read"))
+        return self.absence is Absence.REFUSED
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.detail}" if self.detail else self.kind
@@ -43,6 +45,19 @@ NO_ARTICLE = Reason("no article")
 OTHER_ARTICLE = Reason("the article belongs to another item")
 SILENCES = (NOT_STATED.kind, NO_ARTICLE.kind, OTHER_ARTICLE.kind)
 """The reasons to skip a border that is in order, but of which no article gives the direction."""
+DISCARDED = Reason("the run that read it was discarded")
+
+
+class Found(StrEnum):
+    """What a task found of a border. Of several findings, the one that comes first here counts."""
+
+    PROPOSAL = "proposal"
+    SILENCE = "silence"
+    DIRECTION = "direction"
+    """The statement has one."""
+    UNREAD = "unread"
+    """There is a border, but it could not be read, or its neighbour was merged."""
+    NO_BORDER = "no border"
 
 
 class Proposal(Struct, frozen=True, omit_defaults=True):
@@ -110,6 +125,17 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     def is_silent(self) -> bool:
         return bool(self.target and self.skipped and self.skipped.kind in SILENCES)
 
+    @property
+    def found(self) -> Found:
+        if not (reason := self.skipped):
+            return Found.PROPOSAL
+        if self.is_silent:
+            return Found.SILENCE
+        if reason == HAS_DIRECTION:
+            return Found.DIRECTION
+        is_unread = reason == DISCARDED or reason.absence in (Absence.REFUSED, Absence.MERGED)
+        return Found.UNREAD if self.target and is_unread else Found.NO_BORDER
+
     def describe(self, piece: Evidence) -> str:
         return piece.describe(self.subject.label, self.target.label if self.target else "the neighbour")
 
@@ -132,7 +158,9 @@ class State(StrEnum):
     OPEN = "open"
     """Nobody has decided: the gate says whether it is written or waits for review."""
     SILENT = "silent"
-    """No article gives a direction, and a person has asked to fill one in. It is in no queue."""
+    """No article gives a direction. A person can fill one in, but it is in no queue."""
+    UNPROPOSED = "unproposed"
+    """There has been nothing to propose, as where the statement has a direction or has ended. It has no card."""
     APPROVED = "approved"
     REJECTED = "rejected"
     DISPUTED = "disputed"

@@ -10,7 +10,7 @@ from msgspec import msgpack
 from bot.domain.digests import digest
 from bot.domain.errors import Failure
 from bot.domain.gate import Verdict
-from bot.domain.places import Item, Place, Unavailable, readable
+from bot.domain.places import Absence, Item, Place, Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop, Stopped
 from bot.pipeline.batches import BATCH, in_batches, next_size, prefetched
@@ -120,7 +120,7 @@ def _isolating(
     except Exception as error:
         if len(ids) == 1:
             logger.warning("%s could not be read: %r", ids[0], error)
-            return {}, {ids[0]: Reason("the item could not be read", repr(error))}
+            return {}, {ids[0]: Reason("the item could not be read", repr(error), Absence.REFUSED)}
     (done, broken), (also_done, also_broken) = (
         _isolating(work, ids[: len(ids) // 2]),
         _isolating(work, ids[len(ids) // 2 :]),

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
-from bot.domain.places import Place
+from bot.domain.places import Absence, Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State
 from bot.domain.surveys import Survey
 from bot.settings import Gate, Settings
@@ -25,6 +25,7 @@ from tests.store.test_formats import opened  # noqa: F401 (a fixture)
 from tests.store.test_policy import answers, set_state
 
 SAXONY = Place("Q7", "Sächsische Schweiz")
+UNREADABLE = Reason("the item could not be read", "", Absence.REFUSED)
 
 
 def skipped(target, reason="no direction is stated", subject="Q1", **fields):
@@ -86,7 +87,7 @@ def test_selecting_places_and_what_replaces_or_removes_one(database):
     for selection in {"within": ["sachsische schweiz"]}, {"within": ["q7", "Q70"]}, {"items": ["Q1", "Q8"]}, {"run": 1}:
         assert list(counts(database, **selection)) == ["Q1"]
     store(database, [proposal()], wiki="demo")
-    store(database, [replace(skipped("Q2", "the item could not be read"), target=None)], fingerprint="")
+    store(database, [replace(skipped("Q2"), target=None, skipped=UNREADABLE)], fingerprint="")
     discard(database, 2)
     assert counts(database) == {"Q1": Counts(done=1, ready=1, waiting=1, silent=1)}
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
+from bot.domain.places import Absence
 from bot.domain.proposals import Reason, State, TaskName
 from bot.settings import Settings
 from bot.store import handouts, reviews
@@ -109,7 +110,7 @@ def test_the_rejection_of_an_older_claim_is_no_objection_to_a_newer_one(database
 @pytest.mark.parametrize("by_bar", [True, False])
 def test_a_withdrawn_decision_catches_up_with_the_last_run(database, by_bar):
     decided = [act(database, "Eve", "approve", record) for record in store(database, waiting(3))]
-    gone, unread = Reason("the border has ended"), Reason("the article was refused")
+    gone, unread = Reason("the border has ended"), Reason("the article was refused", "", Absence.REFUSED)
     store(database, [waiting(1, directions=("south",))[0], waiting(2, skipped=gone)[1], waiting(3, skipped=unread)[2]])
     if by_bar:
         reviews.bar(database, "Eve", "the operator")

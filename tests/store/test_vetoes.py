@@ -76,7 +76,7 @@ def test_a_veto_follows_a_redirect_though_statement_and_article_are_new(database
 @pytest.mark.parametrize(
     ("target", "reason", "state"),
     [
-        (None, Reason("the item could not be read", "RuntimeError()"), "open"),
+        (None, Reason("the item could not be read", "RuntimeError()", Absence.REFUSED), "open"),
         (None, Reason.of("the item", Unavailable(Absence.REFUSED)), "open"),
         (Place("Q2", "Brill"), Reason.of("the article", Unavailable(Absence.REFUSED)), "open"),
         (None, Reason.of("the item", Unavailable(Absence.MISSING)), "withdrawn"),
