@@ -66,6 +66,8 @@ def rehearse(world: World, scope: list[str]) -> Iterator[Result]:
 
 
 def _kind(wiki: GeneratedWiki, params: dict[str, str]) -> str:
+    if {"revids", "rvstart"} & params.keys():
+        return "older revisions"
     if wiki.kind in ("wikidata", "commons"):
         return "shapes" if wiki.kind == "commons" else "entities" if "ids" in params else "listing"
     return "articles" if "rvprop" in params else "templates" if "text" in params else "links"

@@ -38,6 +38,8 @@ class World:
     """Bytes of every shape; without it they vary."""
     talkative: bool = False
     """Whether every article gives directions in prose."""
+    edited: float = 0.03
+    """The share of the small places' pages that were edited in the last week. Those of large places all were."""
 
     @cached_property
     def width(self) -> int:
@@ -73,6 +75,13 @@ class World:
 
     def is_large(self, cell: int) -> bool:
         return random.Random(f"large {cell}").random() < self.large
+
+    def recent_edits(self, cell: int, wiki: str) -> int:
+        """How many revisions of a page are from the last week. None of them changed a direction."""
+        chance = random.Random(f"edits {wiki} {cell}")
+        if self.is_large(cell) and wiki != "commons":
+            return chance.randint(1, 20)
+        return chance.choices([1, 2, 3, 6], [60, 25, 10, 5])[0] * (chance.random() < self.edited)
 
     def neighbours(self, cell: int) -> dict[int, int]:
         """By the number of the compass point. Enough corners touch to make up the average, at any size."""

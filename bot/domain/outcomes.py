@@ -105,6 +105,12 @@ class Excluded(Outcome):
     name, retry = "excluded", Retry.LATER
 
 
+class TooNew(Outcome):
+    """Its passage has not stood for long enough to be written unreviewed."""
+
+    name, retry = "too new", Retry.LATER
+
+
 class Forbidden(Outcome):
     name, retry = "forbidden by a constraint", Retry.LATER
 

@@ -1,28 +1,28 @@
 """The articles behind a proposal: whether they still say so, and the reference to the one that is followed."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
 from bot.borders.readers import still_stands
+from bot.domain.age import AgeRule
 from bot.domain.evidence import Quote
 from bot.domain.gate import Decision, decide
-from bot.domain.outcomes import Invalid, Outcome, Stale
-from bot.domain.places import Article, Unavailable
+from bot.domain.outcomes import Invalid, Outcome, Stale, TooNew
+from bot.domain.places import Article, Place, Unavailable
 from bot.domain.proposals import Proposal
-from bot.domain.statements import Json, extended, item_snak, snak, snaks_of
+from bot.domain.references import citing_article, quotes_for
+from bot.domain.statements import Json, extended, snaks_of
 from bot.edits.changes import Change
 from bot.settings import Settings
 from bot.sources.live.api import Wiki
 from bot.sources.live.pages import read_articles
+from bot.sources.live.settled import read_settled, was_reverted
 from bot.sources.live.templates import read_expansions
-from bot.store.database import now
 from bot.store.records import Record
 from bot.text.blocks import Entry, Paragraph, Table
 from bot.text.page import blocks
-
-GREGORIAN = "http://www.wikidata.org/entity/Q1985727"
-DAY = 11
 
 
 class Articles:
@@ -31,58 +31,96 @@ class Articles:
     def __init__(self, wikipedias: Mapping[str, Wiki], settings: Settings) -> None:
         self._wikipedias, self._settings = wikipedias, settings
         self._read: dict[tuple[str, str], Article | Unavailable] = {}
-        self._expanded: dict[tuple[str, str], Article] = {}
-        self.cited: dict[int, tuple[Quote, ...]] = {}
-        """For each proposal that met no obstacle, the quotes of the article to cite."""
+        self._age_rule = AgeRule(settings.gate.min_age_days, datetime.now(UTC))
+        self._settled: dict[tuple[str, str], Article | None] = {}
+        self._passages = Passages(wikipedias)
+        self.cited: dict[int, list[Json]] = {}
+        """For each proposal that met no obstacle, the snaks of its reference."""
 
     def obstacle(self, record: Record, change: Change) -> Outcome | None:
         """Why the articles no longer support the proposal, if so.
 
-        Quotes that are gone are dropped, and the rest must suffice.
+        Quotes that are gone or too new are dropped, and the rest must suffice.
         """
         proposal = record.proposal
-        followed = () if record.correction else proposal.quotes  # a person's own direction comes from no article
+        followed = quotes_for(proposal, record.directions)
         others = [piece for piece in proposal.evidence if isinstance(piece, Quote) and piece not in followed]
-        lost = self._lost(followed, proposal)
+        lost = self._lost(followed, record)
         if lost or (others and not record.reviewer and not self._carries(change.without(others), record)):
-            lost |= self._lost(others, proposal)
+            lost |= self._lost(others, record)
         if lost:
             left = change.without(lost)
             if not (left and self._carries(left, record)):
                 return next(iter(lost.values()))
-            followed = left.quotes
-        self.cited[record.id] = followed
+            followed = quotes_for(left, record.directions)
+        self.cited[record.id] = self._citing(proposal, followed[0]) if followed else []
         return None
 
+    def _citing(self, proposal: Proposal, quote: Quote) -> list[Json]:
+        url = quote.url(self._settings.wikis.wikipedias[quote.site])
+        return citing_article(proposal, quote, url, self._age_rule.at, self._settings.ids)
+
     def _carries(self, left: Proposal | None, record: Record) -> bool:
-        if left is None or set(left.directions) != set(record.directions):
+        if left is None or set(left.directions) not in (set(record.directions), set(record.proposal.directions)):
             return False
         return bool(record.reviewer) or decide(left, self._settings.gate).decision is Decision.WRITE
 
-    def _lost(self, quotes: Iterable[Quote], proposal: Proposal) -> dict[Quote, Outcome]:
-        return {quote: why for quote in quotes if (why := self._why_lost(quote, proposal))}
+    def _lost(self, quotes: Iterable[Quote], record: Record) -> dict[Quote, Outcome]:
+        return {quote: why for quote in quotes if (why := self._why_lost(quote, record))}
 
-    def _why_lost(self, quote: Quote, proposal: Proposal) -> Outcome | None:
+    def _why_lost(self, quote: Quote, record: Record) -> Outcome | None:
         site, title = key = quote.site, quote.title
         if site not in self._wikipedias or site not in self._settings.ids.wikipedias:
             return Invalid(f"the settings wikis.wikipedias and ids.wikipedias must both name {site}")
         if key not in self._read:
             self._read[key] = read_articles(self._wikipedias[site], site, [title], self._settings.limits.page)[title]
-        article, owner = self._read[key], proposal.target if quote.side == "neighbour" else proposal.subject
-        if isinstance(article, Unavailable):
-            return Stale(f"the article “{title}” on {site} is {article.why}")
-        if not owner or article.item != owner.id:
-            return Stale(f"the article “{title}” on {site} now belongs to {article.item or 'no item'}")
-        if still_stands(quote, article) or still_stands(quote, self._with_templates(article)):
+        article = self._read[key]
+        if why := self._passages.why_gone(quote, record.proposal, article):
+            return Stale(why)
+        if record.reviewer or isinstance(article, Unavailable) or not self._age_rule.is_young(article.timestamp):
             return None
-        return Stale(f"the quoted text is no longer in “{title}” on {site}")
+        if (older := self._as_it_stood(article)) and not self._passages.why_gone(quote, record.proposal, older):
+            return None
+        return TooNew(f"the quoted text has not stood in “{title}” on {site} for {self._age_rule.days:g} days")
+
+    def _as_it_stood(self, article: Article) -> Article | None:
+        if (key := (article.site, article.title)) not in self._settled:
+            wiki, limit = self._wikipedias[article.site], self._settings.limits.page
+            [(_, older)] = read_settled(wiki, [(article.title, article)], self._age_rule, limit)
+            has_stood = isinstance(older, Article) and not was_reverted(wiki, article.title, older.revision)
+            self._settled[key] = older if has_stood and isinstance(older, Article) else None
+        return self._settled[key]
+
+
+class Passages:
+    """Looks for quoted passages in revisions of their articles."""
+
+    def __init__(self, wikipedias: Mapping[str, Wiki]) -> None:
+        self._wikipedias = wikipedias
+        self._expanded: dict[tuple[str, int], Article] = {}
+
+    def why_gone(self, quote: Quote, proposal: Proposal, article: Article | Unavailable) -> str:
+        """Empty if the article is still that of its place, and has the passage."""
+        where, owner = f"“{quote.title}” on {quote.site}", owner_of(quote, proposal)
+        if isinstance(article, Unavailable):
+            return f"the article {where} is {article.why}"
+        if not owner or article.item != owner.id:
+            return f"the article {where} now belongs to {article.item or 'no item'}"
+        if still_stands(quote, article) or still_stands(quote, self._with_templates(article)):
+            return ""
+        return f"the quoted text is no longer in {where}"
 
     def _with_templates(self, article: Article) -> Article:
         """The article with its unknown templates expanded, as it may have been when the quote was read."""
-        if (key := (article.site, article.title)) not in self._expanded:
+        if (key := (article.site, article.revision)) not in self._expanded:
             expansions = read_expansions(self._wikipedias[article.site], [*_unknown_templates(article)])
             self._expanded[key] = replace(article, expansions=expansions)
         return self._expanded[key]
+
+
+def owner_of(quote: Quote, proposal: Proposal) -> Place | None:
+    """The place whose article is quoted."""
+    return proposal.target if quote.side == "neighbour" else proposal.subject
 
 
 def _unknown_templates(article: Article) -> Iterator[str]:
@@ -96,17 +134,10 @@ def _unknown_templates(article: Article) -> Iterator[str]:
         yield from (template for text in texts for template in text.templates)
 
 
-def with_reference(statement: Json, quotes: Sequence[Quote], settings: Settings) -> Json:
-    """The statement, citing the revision that holds the evidence, unless it does so already."""
-    if not quotes:
+def with_reference(statement: Json, snaks: Sequence[Json], settings: Settings) -> Json:
+    """The statement with a reference of these snaks, unless it cites the same address already."""
+    urls = [each["datavalue"] for each in snaks if each["property"] == settings.ids.import_url]
+    if not snaks or any(each.get("datavalue") in urls for each in snaks_of(statement)):
         return statement
-    quote, ids = quotes[0], settings.ids
-    url = snak(ids.import_url, "string", quote.url(settings.wikis.wikipedias[quote.site]))
-    if any(each.get("datavalue") == url["datavalue"] for each in snaks_of(statement)):
-        return statement
-    today = {"time": f"+{now():%Y-%m-%d}T00:00:00Z", "precision": DAY, "calendarmodel": GREGORIAN}
-    retrieved = snak(ids.retrieved, "time", today | {"timezone": 0, "before": 0, "after": 0})
-    snaks = {
-        each["property"]: [each] for each in (item_snak(ids.imported_from, ids.wikipedias[quote.site]), url, retrieved)
-    }
-    return extended(statement, references=[{"snaks": snaks, "snaks-order": list(snaks)}])
+    grouped = {each["property"]: [each] for each in snaks}
+    return extended(statement, references=[{"snaks": grouped, "snaks-order": list(grouped)}])

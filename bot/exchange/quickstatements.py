@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from bot.domain.compass import in_words
+from bot.domain.references import citing_article, quotes_for
+from bot.domain.statements import Json, entity_in
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.database import now
@@ -66,12 +68,12 @@ def _fields(record: Record, card: Card, read: datetime, settings: Settings) -> I
     yield from (card.subject.id, getattr(ids, card.task.about.statement_property), card.target.id)
     for point in card.directions:
         yield from (ids.direction, ids.points[point])
-    quote = next(iter(record.proposal.quotes), None)
-    if quote and quote.site in ids.wikipedias and card.source_url and not record.correction:
-        reference = {
-            ids.imported_from: ids.wikipedias[quote.site],
-            ids.import_url: f'"{card.source_url}"',
-            ids.retrieved: f"+{read:%Y-%m-%d}T00:00:00Z/11",
-        }
-        for property_id, value in reference.items():
-            yield from (f"S{property_id[1:]}", value)
+    quote = next(iter(quotes_for(record.proposal, record.directions)), None)
+    if quote and quote.site in ids.wikipedias and card.source_url:
+        for snak in citing_article(record.proposal, quote, card.source_url, read, ids):
+            yield from (f"S{snak['property'][1:]}", _value(snak))
+
+
+def _value(snak: Json) -> str:
+    value = snak["datavalue"]["value"]
+    return entity_in(snak) or (f'"{value}"' if isinstance(value, str) else f"{value['time']}/{value['precision']}")

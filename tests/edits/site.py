@@ -18,7 +18,7 @@ from tests import factories
 from tests.servers.wikibase import ADMIN, BOT, HUMAN, PASSWORD, Client, Proxy, Wikibase
 
 DATATYPES = dict.fromkeys(
-    ("shares_border", "direction", "plain_direction", "located_in", "imported_from"), "wikibase-item"
+    ("shares_border", "direction", "plain_direction", "located_in", "imported_from", "inferred_from"), "wikibase-item"
 )
 DATATYPES |= {"import_url": "url", "retrieved": "time", "end_time": "time", "dissolved": "time"}
 POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")

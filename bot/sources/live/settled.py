@@ -55,7 +55,7 @@ def was_reverted(wiki: Wiki, title: str, revision: int) -> bool:
     The tag says so too, but on a wiki with patrolling it comes only once the revert is patrolled.
     """
     history = _revisions_in(wiki.query(titles=title, prop="revisions", rvprop="ids|sha1|tags", rvlimit="max"))
-    later = set()
+    later: set[str | None] = set()
     for each in islice(history, MOST_LISTED):
         if each["revid"] == revision:
             earlier = {old.get("sha1") for old in islice(history, MOST_REVERTED)} - {each.get("sha1"), None}
