@@ -39,10 +39,16 @@ def look_back(source: Source, dossiers: Iterable[Dossier], asked: Mapping[str, A
 
 
 def on_what_has_stood(proposal: Proposal, days: float, ids: Vocabulary) -> Proposal:
-    """The proposal without its young quotes, if the others give the same directions beyond doubt."""
+    """The proposal without its young quotes, if the others give the same directions.
+
+    If that leaves a doubt on the same side's article, a person decides: a busy article would else wait for ever.
+    """
     young = [piece for piece in proposal.evidence if isinstance(piece, Quote) and _is_young(piece.stood_days, days)]
     left = reweighed(proposal, young, ids) if young and not proposal.doubts else None
-    return left if left and not left.doubts and set(left.directions) == set(proposal.directions) else proposal
+    if not left or set(left.directions) != set(proposal.directions):
+        return proposal
+    is_doubted_reading = any(quote.doubts and quote.side == proposal.quotes[0].side for quote in left.quotes)
+    return left if is_doubted_reading or not left.doubts else proposal
 
 
 def _decisive_and_young(border: Border, dossier: Dossier, rule: AgeRule) -> Iterator[Account]:
@@ -57,10 +63,11 @@ def _decisive_and_young(border: Border, dossier: Dossier, rule: AgeRule) -> Iter
 
 
 def _enough(sure: Sequence[Account], rule: AgeRule) -> list[Account]:
-    """The articles on the first one's side, or none if one of those has stood and says the same as the first."""
-    ours = [account for account in sure if account.side == sure[0].side]
-    alike = (account for account in ours if _sure_directions(account) == _sure_directions(sure[0]))
-    return ours if all(_is_young(account.stood_days, rule.days) for account in alike) else []
+    """The first article on its side for each set of directions, unless one that gives the same has stood."""
+    alike: dict[frozenset[Direction], list[Account]] = {}
+    for account in (each for each in sure if each.side == sure[0].side):
+        alike.setdefault(frozenset(_sure_directions(account)), []).append(account)
+    return [same[0] for same in alike.values() if all(_is_young(each.stood_days, rule.days) for each in same)]
 
 
 def _sure_directions(account: Account) -> set[Direction]:

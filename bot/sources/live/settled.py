@@ -26,7 +26,7 @@ def read_settled(
     """For each name and latest revision, the revision that has stood. A page that had none yet is missing.
 
     The wiki finds a revision by its time for one page only, but gives revisions by their ids for many. Most pages are
-    seldom edited, so all go back a revision at a time while that settles some. The rest take a request each.
+    seldom edited, so all go back a revision at a time while that saves requests. The rest take a request each.
     """
     young: dict[str, Article] = {}
     for name, page in latest:
@@ -43,7 +43,7 @@ def read_settled(
                 yield name, revision_as_article(page.site, page.title, page.item, revision, limit)
             elif revision["parentid"]:
                 previous[name] = revision["parentid"]
-        if len(young) == waiting:
+        if waiting - len(young) <= 1:
             break
     for name, page in young.items():
         yield name, _at_cutoff(wiki, page, rule, limit) if page.parent else Unavailable(Absence.MISSING)
