@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.borders.dossier import Account, Border, Dossier
 from bot.borders.library import ArticleRequest, ReadArticle, articles_by_place
+from bot.borders.readers import Claim
 from bot.borders.weighing import reweighed
 from bot.domain.age import AgeRule
 from bot.domain.compass import Direction
@@ -33,7 +34,7 @@ def look_back(source: Source, dossiers: Iterable[Dossier], asked: Mapping[str, A
     older = articles_by_place(source, [asked[id_]._replace(sites=sites[id_]) for id_ in sites], settled=True)
     for border, account, id_ in young:
         for article in (each for each in older[id_] if isinstance(each, ReadArticle) and each.site == account.site):
-            if all(claim in article.found.claims for claim in account.claims if claim.directions):
+            if _readings(account.claims) <= _readings(article.found.claims):
                 settled = replace(account, revision=article.revision, stood_days=rule.stood(article.timestamp))
                 border.accounts = tuple(settled if each is account else each for each in border.accounts)
 
@@ -68,6 +69,11 @@ def _enough(sure: Sequence[Account], rule: AgeRule) -> list[Account]:
     for account in (each for each in sure if each.side == sure[0].side):
         alike.setdefault(frozenset(_sure_directions(account)), []).append(account)
     return [same[0] for same in alike.values() if all(_is_young(each.stood_days, rule.days) for each in same)]
+
+
+def _readings(claims: Iterable[Claim]) -> set[object]:
+    """What must be the same in two revisions. The text around a passage may differ, if it raises no other doubt."""
+    return {(it.neighbour, it.directions, it.sentence, it.doubt, it.link) for it in claims if it.directions}
 
 
 def _sure_directions(account: Account) -> set[Direction]:
