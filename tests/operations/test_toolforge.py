@@ -102,16 +102,27 @@ def test_the_jobs_that_are_loaded_first_do_not_write():
     assert ["--write" in PROCFILE[job["command"]] for job in yaml.safe_load(FIRST_JOBS)] == [False]
 
 
-def test_the_runbook_reads_only_output_files_that_it_asks_toolforge_for():
-    """For a built image the platform writes NAME.out and NAME.err only with --filelog."""
-    platform = 'toolforge() { case "$*" in *--filelog*) echo "$5" > "$3.out"; : > "$3.err";; esac; }'
-    helpers = re.search(r"(?ms)^once\(\).*?^bot\(\)[^#]*", (ROOT / "docs/operators.md").read_text())[0]
+def mebibytes(memory):
+    return int(memory[:-2]) * {"Mi": 1, "Gi": 1024}[memory[-2:]]
 
-    done = subprocess.run(
-        ["sh", "-ec", f"{platform}\n{helpers}\nonce check-setup; bot undo Q1 --write"], capture_output=True
-    )
 
-    assert done.stdout.decode().splitlines() == ["check-setup", "launcher toolforge/launch bot undo Q1 --write"]
+def test_one_off_jobs_have_names_of_their_own_and_fit_the_quota_beside_two_shards(tmp_path):
+    """For a built image the platform writes NAME.out and NAME.err only with --filelog. It runs commands with sh."""
+    platform = """toolforge() {
+        case "$*" in *--filelog*) eval "printf '%s|' $3 ${12} $5" > ~/$3.out; echo >> ~/$3.out; : > ~/$3.err;; esac
+    }"""
+    typed = """once check-setup; bot apply --write; bot status; bot undo "Côte d'Ivoire" --write; bot run"""
+    script = f"{platform}\n. {ROOT}/toolforge/shell-commands\n{typed}"
+    done = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, env=os.environ | {"HOME": tmp_path})
+
+    setup, apply, status, undo, run = jobs = [line.split("|")[:-1] for line in done.stdout.splitlines()]
+    assert undo[2:] == ["launcher", "toolforge/launch", "bot", "undo", "Côte d'Ivoire", "--write"]
+    assert not {name for name, *_ in jobs} & JOBS.keys()
+    assert setup[1] == run[1] == JOBS["read"]["mem"]
+    page = yaml.safe_load((ROOT / "service.template").read_text())
+    in_use = sum(mebibytes(job["mem"]) for job in (JOBS["read"], *JOBS.values(), page))
+    assert all(in_use + mebibytes(job[1]) <= mebibytes("8Gi") for job in (apply, status, undo))
+    assert not [*tmp_path.glob("once-*")]
 
 
 def test_the_model_libraries_go_into_the_tool_folder_once(editable, image, tool, start):
