@@ -12,7 +12,7 @@ from bot.domain.errors import UsageError
 from bot.review import progress
 from bot.review.access import guards
 from bot.review.actions import actions
-from bot.review.arguments import is_filtered, link
+from bot.review.arguments import is_filtered, languages_but, link
 from bot.review.context import Site, answer, warnings
 from bot.review.pages import json_twin
 from bot.review.pages.cards import cards
@@ -40,7 +40,9 @@ def create_app(settings: Settings, *, public: bool) -> Flask:
     engine = open_database(settings)
     app.extensions["borderbot"] = Site(settings, engine, public)
     add_template_helpers(app.jinja_env).globals.update(public=public, known_points=settings.ids.points)
-    app.jinja_env.globals.update(link=link, is_filtered=is_filtered, json_twin=json_twin, warnings=warnings)
+    app.jinja_env.globals.update(
+        {each.__name__: each for each in (link, is_filtered, languages_but, json_twin, warnings)}
+    )
     app.jinja_env.globals.update(chart=progress.chart, STAGES=progress.STAGES, WIDTH=progress.WIDTH)
     for blueprint in (guards, cards, lists, figures, actions):
         app.register_blueprint(blueprint)

@@ -43,6 +43,11 @@ def own_languages() -> tuple[str, ...]:
     return tuple(code for code in request.cookies.get(LANGUAGES_COOKIE, "").split(".") if code in LANGUAGE_NAMES)
 
 
+def languages_but(skipped: str) -> list[str]:
+    """Never none, since that would mean all."""
+    return [code for code in own_languages() or LANGUAGE_NAMES if code != skipped] or ["en"]
+
+
 def is_filtered() -> bool:
     chosen = requested_filter()
     return chosen != Filter(chosen.statuses)

@@ -4,6 +4,7 @@ Points are complex numbers here: east is 1 and south is 1j, as in an SVG.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from bot.domain.places import KM_PER_DEGREE, Outline, Place, Point
+from bot.domain.surveys import course
 
 RADIUS = 120
 LONGEST_LABEL = 22
@@ -20,6 +22,12 @@ BEYOND_THE_BORDER = 1.45
 """The map reaches at least this many times as far as the neighbour begins."""
 WIDEST = 2.2
 """And at most this many times, however far away the middle of a large neighbour is."""
+FARTHEST = 30
+"""Degrees beyond the subject's edge. A flat map that reached a place farther away would be no map of the globe."""
+LETTER = 7.2
+"""The width of one."""
+LINE = 8
+"""The distance between the lines on which a large neighbour's name may stand."""
 
 _decode_outline = msgspec.json.Decoder(Outline).decode
 
@@ -60,6 +68,8 @@ class Map(msgspec.Struct, frozen=True):
     target: Figure | None
     across: str
     """Its width in words; empty where a lone point gives no scale."""
+    away: str = ""
+    """The distance to a neighbour that is too far away to be drawn."""
 
 
 class View(msgspec.Struct, frozen=True):
@@ -81,6 +91,10 @@ class View(msgspec.Struct, frozen=True):
         squeeze = self.squeeze
         x0, y0 = self.meridian(part.centroid) + origin.real / squeeze, self.latitude - origin.imag
         return [(dx := (x - x0) * squeeze) * dx + (y - y0) * (y - y0) for x, y in part.ring]
+
+    def corners(self, part: Landmass, scale: float) -> list[complex]:
+        meridian = self.meridian(part.centroid)
+        return [complex((x - meridian) * self.squeeze, self.latitude - y) * scale for x, y in part.ring]
 
     def shape(self, part: Landmass, scale: float) -> Shape:
         across, west = scale * self.squeeze, -self.meridian(part.centroid)
@@ -105,6 +119,10 @@ def draw(subject: Place, target: Place, origin: Point | None = None, border: Seq
 
     begins = max(map(abs, [edge, *map(view.at, border)]))
     extent = math.sqrt(max(view.squared_distances(home))) if home else 0
+    if spot is not None and abs(edge) > extent + FARTHEST:
+        alone = draw(subject, Place(target.id, target.label), origin)
+        distance = course(centre, facing.centroid if facing else towards)[1]
+        return alone and msgspec.structs.replace(alone, away=_in_km(distance))
     needed = max(1.05 * extent, BEYOND_THE_BORDER * begins, 1.6 * abs(edge if spot is None else spot))
     reach = round(min(needed, WIDEST * max(begins, extent)), 6)
     scale = RADIUS / reach if reach else 1.0
@@ -120,11 +138,35 @@ def draw(subject: Place, target: Place, origin: Point | None = None, border: Seq
         label, x, y = _label(place.label, at * scale, height, above=above)
         return Figure([view.shape(part, scale) for part in parts], at.real * scale, at.imag * scale, label, x, y, dot)
 
-    return Map(
-        figure(subject, ours, home, 0j, not is_north, True),
-        None if spot is None else figure(target, theirs, facing, spot, is_north, not is_large),
-        f"{float(f'{2 * reach * KM_PER_DEGREE:.2g}'):,g} km" if reach else "",
-    )
+    ours_drawn = figure(subject, ours, home, 0j, not is_north, True)
+    theirs_drawn = None if spot is None else figure(target, theirs, facing, spot, is_north, not is_large)
+    if is_large and facing and theirs_drawn:
+        theirs_drawn = _named_on_land(theirs_drawn, view.corners(facing, scale), ours_drawn)
+    return Map(ours_drawn, theirs_drawn, _in_km(2 * reach) if reach else "")
+
+
+def _in_km(degrees: float) -> str:
+    return f"{float(f'{degrees * KM_PER_DEGREE:.2g}'):,g} km"
+
+
+def _named_on_land(figure: Figure, ring: Sequence[complex], other: Figure) -> Figure:
+    """Moves the label to the nearest stretch of the ring's land that is in view and has room for most of it."""
+    crossings = defaultdict(list)
+    for start, end in zip(ring, [*ring[1:], *ring[:1]], strict=True):
+        top, bottom = (start.imag, end.imag) if start.imag < end.imag else (end.imag, start.imag)
+        for y in range(math.ceil(max(top, 24 - RADIUS) / LINE) * LINE, math.ceil(min(bottom, RADIUS - 20)), LINE):
+            crossings[y].append(start.real + (end.real - start.real) * (y - start.imag) / (end.imag - start.imag))
+    half, places = LETTER / 2 * len(figure.label), []
+    for y, xs in crossings.items():
+        rim = math.sqrt(RADIUS**2 - (abs(y) + LINE) ** 2)
+        for west, east in zip(*[iter(sorted(xs))] * 2, strict=False):
+            west, east = max(west, -rim), min(east, rim)
+            room = min((east - west) / 2, half)
+            x = _within(_within(figure.x, west + room, east - room), half - rim, rim - half)
+            is_clear = abs(y + 4 - other.label_y) > 14 or abs(x - other.label_x) > half + LETTER / 2 * len(other.label)
+            if west < x < east and is_clear:
+                places.append((4 * (half - room) + math.hypot(x - figure.x, y - figure.y), x, y))
+    return msgspec.structs.replace(figure, label_x=min(places)[1], label_y=min(places)[2] + 4) if places else figure
 
 
 def _label(name: str, spot: complex, height: float, *, above: bool) -> tuple[str, float, float]:
@@ -132,7 +174,7 @@ def _label(name: str, spot: complex, height: float, *, above: bool) -> tuple[str
     label = name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
     gap = height if 5 < height < SMALL else 5
     y = _within(spot.imag - gap - 5 if above else spot.imag + gap + 13, 28 - RADIUS, RADIUS - 20)
-    room = max(math.sqrt(RADIUS**2 - (abs(y) + 8) ** 2) - 3.6 * len(label), 0)
+    room = max(math.sqrt(RADIUS**2 - (abs(y) + 8) ** 2) - LETTER / 2 * len(label), 0)
     return label, _within(spot.real, -room, room), y
 
 

@@ -11,6 +11,7 @@ from bot.domain.compass import POINTS, Direction, in_words
 from bot.domain.evidence import APPEAL, LANGUAGE_NAMES, STAND_INS, Check, Hierarchy, Quote, Stance
 from bot.domain.places import Place
 from bot.review.cards import Card, Finding, percent, status_in_words
+from bot.review.glosses import glosses, translation_url
 from bot.review.maps import RADIUS, Figure, Map, draw
 from bot.store.policy import Status
 
@@ -23,11 +24,17 @@ _WEDGES = {each: f'data-point="{each}" d="M0,0L-54,-130H54Z" transform="rotate({
 _NEEDLE = f"M0,0V{12 - RADIUS}M-3.5,{12 - RADIUS}L0,{3 - RADIUS}L3.5,{12 - RADIUS}Z"
 
 
-def full_card(card: Card, rose: str = "", actions: str = "", *, keys: bool = False) -> str:
-    """`rose` and `actions` are HTML. With `keys` it is the page's one card, and its links have shortcuts."""
+def full_card(card: Card, rose: str = "", actions: str = "", unread: str = "", *, keys: bool = False) -> str:
+    """`rose`, `actions` and `unread`, the button that skips the card's language, are HTML.
+
+    With `keys` it is the page's one card, and its links have shortcuts.
+    """
     drawing, bearing = draw(card.subject, card.target, card.origin, card.border), card.bearing
     heading, sources = "h1" if keys else "h2", card.sources
-    confidence = f" <span>confidence {percent(card.confidence)}</span>" if card.confidence else ""
+    hidden = " hidden" if card.is_corrected else ""  # it is the confidence in what was proposed
+    confidence = f' <span class="confidence"{hidden}>confidence {percent(card.confidence)}</span>' * bool(
+        card.confidence
+    )
     foreign = f" <span>not for writing: {escape(card.foreign)}</span>" if card.foreign else ""
     dial = ""
     if drawing or rose:
@@ -35,7 +42,7 @@ def full_card(card: Card, rose: str = "", actions: str = "", *, keys: bool = Fal
     return f"""<article class="card{"" if dial else " mapless"}" data-id="{card.id}" data-seen="{card.seen}">
 <header><p class="facts">{badge(card)} <span>{card.task}</span>{confidence}{foreign}</p>
 <{heading} class="claim" tabindex="-1">{claim(card)}</{heading}>
-{"".join([_source(each, "o" if keys else "") for each in sources])}</header>
+{"".join([_source(card, each, "o" if keys else "") for each in sources])}{unread}</header>
 <figure>{dial}<figcaption><p class="items">
 {_item("subject", card.subject, card.subject_url, "i" if keys else "")}
 {_item("target", card.target, card.target_url, "t" if keys else "")}</p>
@@ -94,12 +101,29 @@ def _citation(quote: Quote, url: str | None, shortcut: str = "") -> str:
     return f"{LANGUAGE_NAMES.get(code, code)} Wikipedia: {link}{section}"
 
 
-def _source(finding: Finding, shortcut: str) -> str:
+def _source(card: Card, finding: Finding, shortcut: str) -> str:
     if not (quote := finding.quote):
         return ""
     turned = f"<br><b>{escape(finding.summary)}</b>" if quote.side == "neighbour" else ""
     cited = _citation(quote, finding.url, shortcut)
-    return f"<blockquote><p>{sentence(quote)}</p>\n<cite>{cited}{turned}</cite></blockquote>\n"
+    return (
+        f"<blockquote><p>{sentence(quote)}</p>\n<cite>{cited}{turned}</cite>{_in_english(card, quote)}</blockquote>\n"
+    )
+
+
+def _in_english(card: Card, quote: Quote, *, is_source: bool = True) -> str:
+    if quote.language == "en":
+        return ""
+    code, named = escape(quote.language), card.subject if quote.side == "neighbour" else card.target
+    words = [
+        f'<bdi lang="{code}">{escape(text)}</bdi> = <bdi>{escape(meaning)}</bdi>'
+        for text, meaning in glosses(quote, named.label)
+    ]
+    asked = [check for check in quote.checks if is_source and not check.is_appeal]
+    answers = [f"“<bdi>{escape(check.hypothesis)}</bdi>” <b>{percent(check.entailment)}</b>" for check in asked[:4]]
+    model = f"<br>How surely the model finds that it says: {' · '.join(answers)}" if answers else ""
+    words.append(_link(translation_url(quote), "Translate with Google"))
+    return f'<div class="gloss">{" · ".join(words)}{model}</div>'
 
 
 def _map(card: Card, drawing: Map | None, bearing: float | None, editable: bool) -> str:
@@ -138,6 +162,8 @@ def _legend(card: Card, drawing: Map | None, bearing: float | None) -> str:
             keys += f"<p>{arrow}Arrow: the bearing on the map, {round(bearing) % 360}°</p>\n"
     if not drawing:
         scale = f"{_name(card.subject)} has no position, so there is no map."
+    elif drawing.away:
+        scale = f"The position of {_name(card.target)} is {drawing.away} away, too far to draw. It is probably wrong."
     elif not drawing.target:
         scale = f"{_name(card.target)} has no position."
     else:
@@ -161,7 +187,7 @@ def _replacement(card: Card) -> str:
 
 
 def _standing(card: Card) -> str:
-    """Why it was held back, or why it would have no reference."""
+    """Why it waits, or why it would have no reference."""
     if card.is_corrected:
         before = in_words(card.proposed)
         return f'<p class="note">Corrected from {before}, and so written without a Wikipedia reference.</p>\n'
@@ -173,7 +199,9 @@ def _standing(card: Card) -> str:
     if not card.reasons:
         return ""
     reasons = "".join([f"<li>{escape(reason[:1].upper() + reason[1:])}</li>\n" for reason in card.reasons])
-    return f'<div class="note held"><b>{"Held back" if card.is_open else "Was held back"}</b> <ul>{reasons}</ul></div>'
+    return (
+        f'<div class="note held"><b>{"Why it waits" if card.is_open else "Why it waited"}</b> <ul>{reasons}</ul></div>'
+    )
 
 
 def _unknown_points(card: Card) -> str:
@@ -190,14 +218,14 @@ def _checks(card: Card) -> str:
         return '<p class="aside">Choose a direction on the rose to see what the evidence says to it.</p>'
     said = [(each.evidence.stance, escape(each.summary) + _particulars(card, each)) for each in card.checks]
     said = said or [(Stance.SILENT, "There is no other evidence.")]
-    rows = "".join([f'<li class="{stance}"><b>{stance}</b> <div>{words}</div></li>\n' for stance, words in said])
-    key = '<p class="aside">“Silent” evidence is neither for the heading nor against it.</p>\n'
-    return f'<ul class="evidence">{rows}</ul>{key if Stance.SILENT in dict(said) else ""}'
+    rows = "".join([f'<li class="{stance}"><b>{stance.word}</b> <div>{words}</div></li>\n' for stance, words in said])
+    return f'<ul class="evidence">{rows}</ul>'
 
 
 def _particulars(card: Card, finding: Finding) -> str:
     if isinstance(piece := finding.evidence, Quote):
-        return f' <p class="aside">“{sentence(piece)}” {_citation(piece, finding.url)}</p>'
+        english = _in_english(card, piece, is_source=False)
+        return f' <p class="aside">“{sentence(piece)}” {_citation(piece, finding.url)}</p>{english}'
     return _tree(card.subject, piece) if isinstance(piece, Hierarchy) else ""
 
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import html5lib
 
-from bot.domain.evidence import Hierarchy, Quote, Span, Stance
+from bot.domain.evidence import Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Proposal, Reason, TaskName
 from bot.store.records import RECORDS, fetch
@@ -28,6 +28,16 @@ def hostile(text=MARKUP):
     """The text stands wherever outside text can."""
     quote = Quote("enwiki", text, 5, text, (Span(1, 9, "place"),), section=text, stance=Stance.SOURCE)
     return proposal(names=(text, text), evidence=(quote,), doubts=(Reason("a doubt", text),))
+
+
+def russian():
+    spans, check = (
+        (Span(3, 9, "direction"), Span(21, 28, "place")),
+        Check("…", "Brill lies to the north of Arden.", 0.97),
+    )
+    sentence = "На севере граничит с Бриллем."
+    quote = Quote("ruwiki", "Арден", 1, sentence, spans, directions=("north",), checks=(check,), stance=Stance.SOURCE)
+    return proposal(evidence=(quote,), doubts=(DOUBT,))
 
 
 def suburb():

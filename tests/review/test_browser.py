@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from bot.domain.places import Place
 from tests.factories import DOUBT, proposal, store
-from tests.review.samples import MARKUP, hostile, records, review_page, states, suburb, waiting
+from tests.review.samples import MARKUP, hostile, records, review_page, russian, states, suburb, waiting
 from tests.review.visitors import PHONE
 from tests.store.test_coverage import arden
 
@@ -43,6 +43,8 @@ def test_the_next_card_is_there_before_the_server_answers(engine, visitors):
     expect(ada.press("a").heading).to_have_text("Brill 2 lies north of Arden 2")
     ada.press(1000, "r", 1000, "a")  # the third card has not been seen, so the last key must do nothing
     assert states(engine) == ["open"] * 3
+    while not held:
+        ada.page.wait_for_timeout(10)
     held[0].continue_()
     expect(ada.heading).to_have_text("Brill 3 lies north of Arden 3")
     assert states(engine) == ["approved", "rejected", "open"]
@@ -52,10 +54,100 @@ def test_a_decision_that_was_lost_is_said_and_stops_the_review(engine, visitors)
     store(engine, waiting(2))
     ada = visitors.visit().read()
     ada.page.route("**/approve", lambda route: route.abort())
-    expect(ada.press("a").warnings).to_contain_text("may not have been recorded")
+    expect(ada.press("a").warnings).to_contain_text("Brill 1 lies north of Arden 1: Your decision may not have been")
+    expect(ada.heading).to_contain_text("Brill 1")
     ada.press(1000, "r", "u").page.get_by_role("link", name="Reload").click()
     expect(ada.heading).to_contain_text("Brill 1")
     assert states(engine) == ["open", "open"]
+
+
+def test_after_a_network_cut_the_correction_and_its_note_can_be_sent_again(engine, visitors):
+    store(engine, waiting(2))
+    ada = visitors.visit().read().press("c", "9", "w")
+    ada.page.keyboard.type("a river")
+    ada.page.route("**/approve", lambda route: route.abort(), times=1)
+    ada.button("Approve correction").click()
+    expect(ada.warnings).to_contain_text("Brill 1 lies northeast of Arden 1: Your decision may not")
+    ada.page.get_by_role("link", name="Reload that card").click()
+    expect(ada.page.locator("#note")).to_have_value("a river")
+    expect(ada.read().press("a").heading).to_contain_text("Brill 2")
+    assert records(engine)[0].directions == ("northeast",)
+
+
+def test_a_refused_correction_stays_on_the_screen_with_its_note(engine, visitors):
+    store(engine, waiting(2))
+    ada = visitors.visit().read()
+    ada.page.locator("#note").fill("all round")
+    ada.page.route("**/judged*", lambda route: None)  # the reviewer is quicker than the question about opposites
+    ada.press("Escape", "2", "a")
+    expect(ada.warnings).to_contain_text("opposite")
+    expect(ada.answered().heading).to_have_text("Brill 1 lies north and south of Arden 1")
+    expect(ada.page.locator("#note")).to_have_value("all round")
+    ada.page.get_by_label("These directions point opposite ways").check()
+    expect(ada.read().press("a").heading).to_contain_text("Brill 2")
+    assert records(engine)[0].directions == ("north", "south")
+
+
+@pytest.mark.parametrize("fail", [lambda route: route.abort(), lambda route: route.fulfill(status=503)])
+def test_evidence_that_could_not_be_loaded_is_said_and_the_old_confidence_goes(engine, visitors, fail):
+    store(engine, waiting(1))
+    ada = visitors.visit().read()
+    confidence = ada.page.get_by_text("confidence 99.9%")
+    expect(confidence).to_be_visible()
+    ada.page.route("**/judged*", fail)
+    expect(ada.press("8", "2").page.locator(".card")).to_contain_text("could not be loaded")
+    expect(confidence).to_be_hidden()
+    ada.page.unroute("**/judged*")
+    ada.button("Try again").click()
+    expect(ada.page.locator(".evidence > li > b").first).to_have_text("contradicts")
+    expect(ada.page.locator(".evidence")).to_be_visible()
+    ada.press("a").answered()
+    for path in ("/proposals/1", "/decisions"):
+        ada.page.goto(path)
+        expect(ada.page.get_by_text("99.9%")).to_be_hidden()
+
+
+def test_a_language_can_be_skipped(engine, visitors):
+    store(engine, [russian(), *waiting(1)])
+    ada = visitors.visit()
+    ada.button("Skip this language").click()
+    expect(ada.heading).to_contain_text("Brill 1")
+    ada.page.goto("/queue")
+    expect(ada.page.locator(".rows .claim")).to_have_count(1)
+
+
+def test_ticks_on_another_page_are_kept_and_said(engine, visitors):
+    store(engine, waiting(52))
+    ada = visitors.visit("/queue").read().press("j", "x", "j", "x", "s")
+    notice = ada.page.locator("#elsewhere")
+    expect(notice).to_contain_text("not yet approved: 2")
+    expect(ada.read().press("j", "x", "a").last).to_contain_text("Approved: Brill 51")
+    ada.answered().page.get_by_role("link", name="Go back to approve them").click()
+    expect(ada.page.locator("[form=group]:checked")).to_have_count(2)
+    expect(notice).to_be_hidden()
+    expect(ada.read().press("a").last).to_contain_text("Approved: 2 proposals")
+    assert states(engine).count("approved") == 3
+
+
+def test_my_decisions_keeps_the_keyboard_s_place(engine, visitors):
+    store(engine, waiting(4))
+    ada = visitors.visit()
+    for _ in range(4):
+        ada.read().press("a")
+    ada.answered().page.goto("/decisions")
+    expect(ada.read().press("j", "j", "Tab", "Enter").last).to_contain_text("Taken back: Brill 3")
+    expect(ada.page.locator("#p2 a")).to_be_focused()
+
+
+def test_on_the_smallest_phone_nothing_covers_the_rose(engine, visitors):
+    store(engine, waiting(1))
+    page = visitors.visit(**PHONE | {"viewport": {"width": 320, "height": 568}}).page
+    page.locator(".rose").evaluate("rose => rose.scrollIntoView({block: 'center'})")
+    is_on_top = """point => {
+        const { x, y, width, height } = point.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).closest("label") === point.parentNode;
+    }"""
+    assert [point.evaluate(is_on_top) for point in page.locator(".rose input").all()] == [True] * 16
 
 
 def test_a_point_without_an_item_stays_on_the_screen_until_it_is_corrected(engine, visitors):

@@ -1,5 +1,8 @@
 """What a card says."""
 
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
@@ -8,10 +11,11 @@ from bot.domain.places import Place
 from bot.domain.proposals import Reason, TaskName
 from bot.review.app import create_app
 from bot.review.cards import card_of
+from bot.review.glosses import compass_in_english
 from bot.review.markup import full_card
 from bot.store.policy import Status
 from tests.factories import DOUBT, proposal, store
-from tests.review.samples import MARKUP, parse, post, states, suburb, text_of, waiting
+from tests.review.samples import MARKUP, parse, post, russian, states, suburb, text_of, waiting
 
 
 def card(client, path="/proposals/1"):
@@ -33,7 +37,7 @@ def test_after_a_correction_the_evidence_is_judged_against_the_new_heading(engin
     assert "The map contradicts" not in text_of(card(client))
 
 
-def test_every_account_stands_with_its_language_and_names_both_places(engine, client, borderbot):
+def test_every_article_stands_with_its_language_and_names_both_places(engine, client, borderbot):
     source = Quote(
         "eswiki",
         "Brill",
@@ -52,6 +56,43 @@ def test_every_account_stands_with_its_language_and_names_both_places(engine, cl
         source.sentence: "es",
         other.sentence: "fr",
     }
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "english"),
+    [
+        ("ru", "северо-востоке", "north-east"),
+        ("ru", "ЮЗ", "south-west"),
+        ("de", "Südöstlich", "south-east"),
+        ("de", "WNW", "west-north-west"),
+        ("fr", "nord-ouest", "north-west"),
+        ("es", "noroeste", "north-west"),
+        ("es", "noreste", "north-east"),
+        ("es", "occidental", "west"),
+        ("it", "sud-ovest", "south-west"),
+        ("pt", "sudoeste", "south-west"),
+        ("pl", "południowym zachodzie", "south-west"),
+        ("nl", "noordoosten", "north-east"),
+        ("xx", "nord", ""),
+    ],
+)
+def test_compass_words_are_glossed(language, words, english):
+    assert compass_in_english(words, language) == english
+
+
+def test_a_card_in_another_language_can_be_judged_by_one_who_reads_only_english(engine, client):
+    store(engine, [russian()])
+    shown = card(client)
+    gloss = shown.find(".//blockquote/div")
+    assert text_of(gloss).startswith("севере = north · Бриллем = Brill · Translate")
+    assert "“Brill lies to the north of Arden.” 97%" in text_of(gloss)
+    asked = parse_qs(urlsplit(gloss.find("a").get("href")).query)
+    assert (asked["sl"], asked["text"]) == (["ru"], [russian().quotes[0].sentence])
+
+
+def test_a_position_on_the_other_side_of_the_globe_is_said_and_not_drawn(engine, client):
+    store(engine, [replace(proposal(evidence=()), target=Place("Q2", "Brill", (-160.0, -10.0)))])
+    assert "The position of Brill is 15,000 km away" in text_of(card(client))
 
 
 def test_namesakes_are_told_apart_on_the_card_and_in_lists(engine, client):

@@ -139,6 +139,8 @@ def test_a_wrong_client_secret_is_the_operators_fault_and_is_logged(provider, mo
 def test_the_page_can_live_under_a_path(engine, provider, monkeypatch, forwarded):
     monkeypatch.setenv("BORDERBOT_REVIEW__URL", "http://localhost/tools/bot/")
     client = create_app(Settings(), public=True).test_client()
+    log_in = parse(client.get(f"{forwarded}/queue?q=a").text).find(".//div[@class='account']/a").get("href")
+    assert log_in.startswith("/tools/bot/login?back=/tools/bot/queue")
     callback = callback_for(client, f"{forwarded}/login")
     assert client.get(callback.replace("/tools/bot", forwarded)).location == "/tools/bot/"
     page = parse(client.get(f"{forwarded}/").text)

@@ -2,6 +2,7 @@ import math
 import re
 
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -85,10 +86,24 @@ def test_either_position_may_be_missing():
 def test_both_places_are_on_the_map_wherever_they_lie(here, there, size):
     drawing = draw(Place("Q1", "A", here, (square(*here, size),)), Place("Q2", "B", there))
     assert math.hypot(drawing.subject.x, drawing.subject.y) < 1
-    assert math.hypot(drawing.target.x, drawing.target.y) < RADIUS
+    assert drawing.away or math.hypot(drawing.target.x, drawing.target.y) < RADIUS
 
 
 @given(st.text(max_size=20), st.lists(st.builds(Span, st.integers(-5, 30), st.integers(-5, 30), st.just("place"))))
 def test_highlights_never_change_the_sentence(sentence, spans):
     quote = Quote("enwiki", "A", 1, sentence, tuple(spans), stance=Stance.SOURCE)
     assert "".join(text for text, _ in quote.fragments) == sentence
+
+
+def test_a_large_neighbour_is_named_on_its_land_and_not_in_the_sea_beside_it():
+    boot = ((0.9, -1), (1.1, -1), (1.1, -1.4), (9, -1.4), (9, -30), (-9, -30), (-9, -1.4), (0.9, -1.4))
+    drawing = draw(Place("Q1", "Small", None, (square(0, 0),)), Place("Q2", "Italy", None, (boot,)), border=((1, -1),))
+    land = shapely.Polygon(corners(drawing.target))
+    assert land.contains(shapely.Point(drawing.target.label_x, drawing.target.label_y - 4))
+
+
+@given(points, points)
+def test_no_map_is_wider_than_a_flat_one_can_be(here, there):
+    drawing = draw(Place("Q1", "A", here), Place("Q2", "B", there))
+    assert float(drawing.across.replace(",", "").removesuffix(" km") or 0) <= 11_000
+    assert bool(drawing.away) != bool(drawing.target)

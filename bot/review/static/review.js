@@ -16,23 +16,31 @@ let typedAt = -Infinity;
 let warnedAt = -Infinity;
 let sending = Promise.resolve();
 let unanswered = 0;
+let rowAt = -1;
 let undo = one("#last form");
 
+const element = (tag, properties, ...children) => {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+};
+
 // Requests go out one after the other. `request` makes its own when its turn has come.
-function send(request) {
+// `sent` is the decision in it, if any: { what, card, again }, where `again` is the address at which to make it anew.
+function send(request, sent = {}) {
   one("#hint").replaceChildren();
   if (performance.now() - warnedAt > WARNING_MS) one("#warnings").replaceChildren();
   unanswered += 1;
   one("#last").ariaBusy = true;
-  sending = sending.then(request).then(receive).catch(() => fail(one("#unanswered").content));
+  sending = sending.then(request).then((reply) => receive(reply, sent)).catch(() => lost(sent));
 }
 
 const post = (url, fields) => fetch(url, { method: "POST", body: new URLSearchParams(fields) });
 
-async function receive(reply) {
+async function receive(reply, sent) {
   const page = await parse(reply);
   const fill = (part) => one(part).replaceChildren(...one(part, page).childNodes);
-  if (!reply.ok) return fail(...one("#failure", page).childNodes);
+  if (!reply.ok) return fail(sent, ...one("#failure", page).childNodes);
   if (one("#warnings > *", page)) shownAt = warnedAt = performance.now(); // a warning moves what is below it
   one("#warnings").append(...one("#warnings", page).children);
   undo = one("#last form", page);
@@ -49,23 +57,30 @@ async function receive(reply) {
   one("#following").content.replaceChildren(...ahead.filter((card) => card.dataset.id > current).slice(0, 1));
 }
 
-function fail(...explanation) {
-  const warning = Object.assign(document.createElement("div"), { className: "note warning" });
-  warning.append(...explanation);
-  if (warning.hasChildNodes()) one("#warnings").append(warning);
+function lost(sent) {
+  const cause = sent.what ? "Your decision may not have been recorded: the server" : "The server";
+  fail(sent, `${cause} did not answer. `, element("a", { href: sent.again ?? "" }, sent.again ? "Reload that card" : "Reload"));
+}
+
+// The review stops. The warning names what failed, and the first card that failed comes back under it.
+function fail({ what, card }, ...explanation) {
+  const name = what ? [element("b", {}, element("bdi", {}, what), ": ")] : [];
+  one("#warnings").append(element("div", { className: "note warning" }, ...name, ...explanation));
   one("#last").replaceChildren();
+  if (card && unanswered < Infinity) stage.replaceChildren(card);
   stage.inert = true;
   unanswered = Infinity;
 }
 
+// The keyboard stays on its row or, if that is gone, on the one that has taken its place.
 function show(nodes) {
-  const row = one("[data-row]:focus-within");
   stage.replaceChildren(...nodes);
   stage.inert = false;
   shownAt = performance.now();
   restoreTicks();
   if (one("h1", stage)) scrollTo(0, 0);
-  (one("h1", stage) ?? (row && one(`#${row.id} a`)))?.focus({ preventScroll: true });
+  const rows = all("[data-row] a[data-row-key]");
+  (one("h1", stage) ?? rows[Math.min(rowAt, rows.length - 1)])?.focus({ preventScroll: true });
 }
 
 function nextCard() {
@@ -95,6 +110,21 @@ function takeBack() {
   send(() => (undo ? post(undo.action, new FormData(undo)) : fetch(location.href)));
 }
 
+function onCard(form, fields) {
+  const draft = new URLSearchParams({ note: fields.get("reason"), then: fields.get("then") });
+  if (fields.has("rose")) draft.set("draft", fields.get("seen"));
+  for (const point of fields.getAll("direction")) draft.append("direction", point);
+  return { what: one(".card .claim").textContent, card: one(".card"), again: `${form.dataset.card}?${draft}` };
+}
+
+function onRows(fields) {
+  const [first, ...more] = fields.getAll("seen");
+  const claim = one(`[name=seen][value="${first}"]`)?.closest("[data-row]").querySelector(".claim").textContent;
+  return { what: claim ? claim + (more.length ? ` and ${more.length} more` : "") : "These rows" };
+}
+
+addEventListener("focusin", ({ target }) => (rowAt = all("[data-row]").indexOf(target.closest("[data-row]"))));
+
 addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!form.matches("[data-decides], #last form")) return;
@@ -102,9 +132,12 @@ addEventListener("submit", (event) => {
   if (form.matches("#last form")) return takeBack();
   if (isRecent(shownAt)) return one("#hint").replaceChildren("Nothing was recorded: the card had only just appeared.");
   const fields = new FormData(form, submitter);
-  send(() => post(submitter.getAttribute("formaction") ?? form.action, fields));
+  const { decides } = form.dataset;
+  const sent = decides === "card" ? onCard(form, fields) : onRows(fields);
+  send(() => post(submitter.getAttribute("formaction") ?? form.action, fields), sent);
   one("#last").replaceChildren("Saving…");
-  if (form.dataset.decides === "rows") closeRows(fields);
+  if (decides === "rows") closeRows(fields);
+  else if (mayBeRefused()) stage.inert = true; // the reply then brings this card back, or else the next
   else nextCard();
 });
 
@@ -117,6 +150,8 @@ addEventListener("click", (event) => {
     event.preventDefault();
     send(() => fetch(href));
     nextCard();
+  } else if (target.closest(".unjudged button")) {
+    followRose();
   } else if (target.closest("#correct")) {
     for (const point of all(".rose input")) point.checked = false;
     one(".rose input:enabled").focus();
@@ -127,6 +162,9 @@ addEventListener("click", (event) => {
 
 const isCorrected = () => all(".rose input").some((point) => point.checked !== point.hasAttribute("data-proposed"));
 
+// For opposite directions, or for those that the statement has already.
+const mayBeRefused = () => isCorrected() && (all(".rose :checked").length > 1 || one(".note.replaces"));
+
 // The heading, the map, the evidence and the button follow the rose, so that what is approved is what is read.
 async function followRose() {
   const card = one(".card");
@@ -136,11 +174,22 @@ async function followRose() {
   one("[data-verb]").textContent = one("[data-verb]").dataset[isCorrected() ? "corrected" : "verb"];
   for (const wedge of all(".wedge")) wedge.classList.toggle("on", chosen.includes(wedge.dataset.point));
   one(".surrounds").replaceChildren();
+  one(".confidence")?.toggleAttribute("hidden", isCorrected());
+  one(".unjudged")?.remove();
   checkRose();
   card.classList.add("judging");
   const query = new URLSearchParams([["draft", card.dataset.seen], ...chosen.map((point) => ["direction", point])]);
-  const judged = all("[data-judged]", await parse(await fetch(`${one(".rose").dataset.judge}?${query}`)));
-  if (!card.isConnected || one("[name=rose]").value !== heading || !judged.length) return;
+  const reply = await fetch(`${one(".rose").dataset.judge}?${query}`).catch(() => null);
+  const page = reply?.ok ? await parse(reply).catch(() => null) : null;
+  if (!card.isConnected || one("[name=rose]").value !== heading) return;
+  const judged = page ? all("[data-judged]", page) : [];
+  if (!judged.length) {
+    const why = page
+      ? ["This card has changed since it was shown. ", element("a", { href: one("#decide").dataset.card }, "Open it again")]
+      : ["The evidence on these directions could not be loaded. ", element("button", { className: "plain" }, "Try again")];
+    one(".unjudged")?.remove();
+    return one("section", card).prepend(element("p", { className: "note warning unjudged", role: "alert" }, ...why));
+  }
   all("[data-judged]", card).forEach((part, n) => part.replaceWith(judged[n]));
   card.classList.remove("judging");
   checkRose();
@@ -153,13 +202,29 @@ function checkRose() {
   one("[name=surrounds]")?.toggleAttribute("required", true);
 }
 
-const ticksKey = () => `ticks ${location.pathname}`;
+// Each page of a list keeps its own ticks, since only rows that are in view are approved.
+const ticksKey = () => `selected ${location.pathname}`;
 const ticks = () => all("[form=group]:enabled");
-const keepTicks = () => sessionStorage.setItem(ticksKey(), ticks().flatMap((box) => (box.checked ? box.value : [])));
+const keptTicks = () => JSON.parse(sessionStorage.getItem(ticksKey()) ?? "{}");
+const isShown = (seen) => one(`[data-row]#p${parseInt(seen)}`);
+
+function keepTicks() {
+  const elsewhere = Object.entries(keptTicks()).filter(([seen]) => !isShown(seen));
+  const here = ticks().flatMap((box) => (box.checked ? [[box.value, location.href]] : []));
+  sessionStorage.setItem(ticksKey(), JSON.stringify(Object.fromEntries([...elsewhere, ...here])));
+}
 
 function restoreTicks() {
-  const kept = sessionStorage.getItem(ticksKey())?.split(",") ?? [];
-  for (const box of ticks()) box.checked = kept.includes(box.value);
+  const page = (address) => address.split("#")[0];
+  const kept = Object.entries(keptTicks()).filter(([seen, at]) => isShown(seen) || page(at) !== page(location.href));
+  sessionStorage.setItem(ticksKey(), JSON.stringify(Object.fromEntries(kept)));
+  for (const box of ticks()) box.checked = kept.some(([seen]) => seen === box.value);
+  const elsewhere = kept.filter(([seen]) => !isShown(seen));
+  one("#elsewhere")?.toggleAttribute("hidden", !elsewhere.length);
+  one("#elsewhere")?.replaceChildren(
+    `Selected on another page, and not yet approved: ${elsewhere.length}. `,
+    element("a", { href: elsewhere[0]?.[1] ?? "" }, "Go back to approve them"),
+  );
   checkRose();
 }
 
