@@ -95,6 +95,9 @@ review:
   secret_key: # Signs the session cookie: at least 32 random characters
   oauth: # The address of the rest.php where reviewers log in. Empty: that of the wiki that is edited
 
+map: # The task that takes a direction from the neighbour's statement, the shapes or the coordinates where no article gives one
+  always_review: true # It needs a bot approval of its own, so a person decides on every proposal
+
 part_of: # The task that finds the parent (P131) of German places. The classes must be listed in full: subclasses do not count
   always_review: true # P131 needs a bot approval of its own, so a person decides on every proposal
   sentences: 3 # How many of an article's first sentences are read
@@ -117,6 +120,7 @@ limits: # In bytes. Anything larger is skipped and named in the log, and the run
   entity: 16777216 # The JSON of an item
   shape: 16777216 # The JSON of a shape
   line: 33554432 # A line of a dump or a snapshot
+  boundaries: 536870912 # All the files of --boundaries together, unpacked. Past this one, the command is refused
 
 ids: # Change these to run on test.wikidata.org or another Wikibase. `borderbot doctor` checks them
   shares_border: P47 # shares border with
@@ -141,6 +145,10 @@ ids: # Change these to run on test.wikidata.org or another Wikibase. `borderbot 
   import_url: P4656 # Wikimedia import URL
   retrieved: P813 # retrieved
   inferred_from: P3452 # inferred from
+  stated_in: P248 # stated in
+  heuristic: P887 # based on heuristic
+  from_coordinates: Q96623327 # The heuristic that a direction between two places' coordinates cites: inferred from coordinate location
+  from_shapes: Q96623327 # The one for a direction between the middles of two shapes, for which Wikidata has no item of its own
   points: # The item of each compass point. A point that is not listed cannot be written; `borderbot doctor` looks those up
     north: Q659
     northeast: Q6497686

@@ -32,6 +32,23 @@ def box(x, y):
     return square(x, y)["features"][0]["geometry"]
 
 
+def polygon(*rings):
+    """Each ring is a list of corners, in hundredths of a degree from 10° east, 1° north."""
+    closed = [[[10 + x / 100, 1 + y / 100] for x, y in [*ring, ring[0]]] for ring in rings]
+    return {"type": "Polygon", "coordinates": closed}
+
+
+def rectangle(west, south, east, north):
+    return [(west, south), (east, south), (east, north), (west, north)]
+
+
+def boundary_file(path, shapes, field="code"):
+    """GeoJSON, from pairs of a key and a geometry."""
+    features = [{"type": "Feature", "properties": {field: key}, "geometry": shape} for key, shape in shapes]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return path
+
+
 def kelmar(folder, text="It borders [[Dray]] to the north and [[Sill]] to the east.", revid=1):
     """Kelmar, with Dray to its north and Sill to its east."""
     entities = [

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 from bot.borders.weighing import reweighed
 from bot.domain.compass import in_words
-from bot.domain.evidence import Quote
-from bot.domain.outcomes import AlreadyDone, Differs, Invalid, Outcome, Stale
+from bot.domain.evidence import ApprovedBack, Quote, StatementBack
+from bot.domain.outcomes import AlreadyDone, Awaiting, Differs, Invalid, Outcome, Stale
 from bot.domain.places import Item, Statement, Unavailable
 from bot.domain.proposals import Proposal
 from bot.domain.statements import (
@@ -97,6 +97,37 @@ class AddDirections:
         """The items that give the statement a direction."""
         properties = self.adds, self._ids.plain_direction
         return [entity_in(each) for each in qualifiers_of(statement) if each["property"] in properties]
+
+
+class AddInferredDirections(AddDirections):
+    """Adds directions that no article gives, with a reference that says how they were found."""
+
+    def __init__(self, proposal: Proposal, ids: Vocabulary) -> None:
+        super().__init__(proposal, ids)
+        self._inference = proposal.inference(ids)
+        self.heading += ", inferred from the map or from the neighbour's statement" if self._inference else ""
+
+    def obstacle_among(self, related: Mapping[str, Item | Unavailable]) -> Outcome | None:
+        """The two sides must be opposite, and a statement that is cited must say so."""
+        neighbour, subject = related[self.target], self._proposal.subject.id
+        if (dissolved := _dissolved(neighbour)) or not (self._inference and isinstance(neighbour, Item)):
+            return dissolved
+        backs = (each for each in neighbour.borders if each.target == subject and each.current and not each.partial)
+        theirs = {point.opposite for each in backs for point in map(self._ids.point_of, each.directions) if point}
+        source = self._proposal.evidence[0]
+        if theirs == set(self._directions) or not (theirs or isinstance(source, StatementBack)):
+            return None
+        if not theirs and isinstance(source, ApprovedBack):
+            return Awaiting(f"it follows the direction for {self.target}, which is not written yet")
+        said = in_words(sorted(point.opposite for point in theirs))
+        return Stale(f"the statement on {self.target} now has {said}; run again")
+
+    def statement(self, entity: Json) -> Json:
+        snaks: dict[str, list[Json]] = {}
+        for property_id, item in self._inference:
+            snaks.setdefault(property_id, []).append(item_snak(property_id, item))
+        references = [{"snaks": snaks, "snaks-order": [*snaks]}] if snaks else []
+        return extended(super().statement(entity), references=references)
 
 
 class ReplaceDirections(AddDirections):

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli import common
+from bot.cli.boundaries import bounded, show_matches, with_boundaries
 from bot.cli.scopes import open_source, scoped
 from bot.domain.errors import UsageError
 
 if TYPE_CHECKING:
+    from bot.sources.boundaries import BoundaryFiles
     from bot.sources.scope import Scope
 
 commands = typer.Typer()
@@ -18,8 +20,10 @@ commands = typer.Typer()
 
 @commands.command()
 @scoped
+@bounded
 def audit(
     scope: "Scope",
+    boundaries: "BoundaryFiles | None",
     limit: common.Limit = None,
     snapshot: common.SnapshotFolder = None,
     propose: Annotated[
@@ -56,7 +60,7 @@ def audit(
         raise UsageError(f"{output}: the audit is written as wikitext; give a name that ends in .wiki, or use --log")
     if log and not force:
         check_replaceable(log)
-    source = open_source(scope, Corrections.wanted, snapshot, settings, stop)
+    source = with_boundaries(open_source(scope, Corrections.wanted, snapshot, settings, stop), boundaries, settings)
     log, batches = log or new_log(settings, "audit"), audit_source(source, settings, limit, stop)
     if propose:
         in_words = f"the snapshot {snapshot.resolve().name}" if snapshot else str(scope)
@@ -71,3 +75,4 @@ def audit(
         else:
             deque(contradicted, maxlen=0)
     report.finish(log)
+    show_matches(source, settings)

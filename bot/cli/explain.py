@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli import common
+from bot.cli.boundaries import bounded, show_matches, with_boundaries
 from bot.cli.scopes import open_source
 from bot.domain.errors import Failure, UsageError
 from bot.domain.stopping import Stop
@@ -13,15 +14,19 @@ from bot.domain.tasks import DEFAULT_TASK, TaskName
 
 if TYPE_CHECKING:
     from bot.settings import Settings
+    from bot.sources.base import Source
+    from bot.sources.boundaries import BoundaryFiles
     from bot.store.last_results import LastResults
 
 commands = typer.Typer()
 
 
 @commands.command()
+@bounded
 def explain(
     item: Annotated[str, typer.Argument(metavar="ITEM", help="A QID, label, title or URL.")],
     neighbour: Annotated[str | None, typer.Argument(metavar="[NEIGHBOUR]", help="Only this border.")] = None,
+    boundaries: "BoundaryFiles | None" = None,
     snapshot: common.SnapshotFolder = None,
     live: Annotated[bool, typer.Option("--live", help="Read the wikis now, even if a run has read the item.")] = False,
     task: Annotated[TaskName | None, typer.Option(help="Default: that of the last run, or else borders.")] = None,
@@ -44,9 +49,16 @@ def explain(
 
     settings = common.settings_from(config)
     reader = make_task(task or DEFAULT_TASK, settings)
-    source = cache(lambda name: open_source(Scope((name,)), reader.wanted, snapshot, settings, Stop()))
-    stored = None if snapshot or live else _last_read(item, task, settings)
+
+    @cache
+    def source(name: str) -> "Source":
+        opened = open_source(Scope((name,)), reader.wanted, snapshot, settings, Stop())
+        return with_boundaries(opened, boundaries, settings)
+
+    stored = None if snapshot or live or boundaries else _last_read(item, task, settings)
     results = stored.results if stored else read_now(reader, source(item), settings)
+    if boundaries:
+        show_matches(source(item), settings)
     if not results:
         raise Failure(f"{item} has no statements for this task; to see its municipality or county, add --task part-of")
     chosen = [result for result in results if not neighbour or is_named(result[0].target, neighbour)]

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli import common
+from bot.cli.boundaries import bounded, show_matches, with_boundaries
 from bot.cli.scopes import open_source, scoped
 from bot.domain.errors import Failure, UsageError
 from bot.domain.proposals import TaskName
 from bot.domain.tasks import DEFAULT_TASK
 
 if TYPE_CHECKING:
+    from bot.sources.boundaries import BoundaryFiles
     from bot.sources.scope import Scope
 
 commands = typer.Typer()
@@ -21,8 +23,10 @@ DEMO = Path(__file__).parent.parent / "demo"
 
 @commands.command()
 @scoped
+@bounded
 def run(
     scope: "Scope",
+    boundaries: "BoundaryFiles | None",
     limit: common.Limit = None,
     snapshot: common.SnapshotFolder = None,
     task: Annotated[TaskName, typer.Option(help="The kind of edit.")] = DEFAULT_TASK,
@@ -56,8 +60,10 @@ def run(
     if log and not force:
         check_replaceable(log)
     in_words = f"the snapshot {snapshot.resolve().name}{f', {scope}' if scope else ''}" if snapshot else str(scope)
+    in_words += f", with {boundaries}" if boundaries else ""
     job = RunRequest(task, in_words, snapshot, Shard.parse(shard), limit, log, dry=not write)
     source = open_source(scope, make_task(task, settings).wanted, snapshot, settings, stop, job.shard.number)
+    source = with_boundaries(source, boundaries, settings)
     if write and source.wiki != settings.wikis.wikibase:
         raise UsageError(
             f"--write: this snapshot was not saved from {settings.wikis.wikibase}, so it cannot edit there"
@@ -67,6 +73,7 @@ def run(
 
         announce(settings, stop)
     run_id = perform_run(job, source, settings, stop)
+    show_matches(source, settings)
     if write and not stop:
         from bot.cli.editing import apply_pending
         from bot.store.database import open_database

@@ -65,21 +65,26 @@ def scope_from(
 
 def scoped(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command all the options above in the place of its parameter `scope`, which receives them as a `Scope`."""
-    options = inspect.signature(scope_from).parameters
+    return with_options("scope", scope_from, command)
+
+
+def with_options(parameter: str, make: Callable[..., object], command: Callable[..., None]) -> Callable[..., None]:
+    """The command with the options of `make` in the place of one parameter, which receives what `make` returns."""
+    options = inspect.signature(make).parameters
 
     @functools.wraps(command)
-    def with_options(**given: Any) -> None:
-        scope = scope_from(**{name: given.pop(name) for name in options})
-        command(scope=scope, **given)
+    def extended(**given: Any) -> None:
+        made = make(**{name: given.pop(name) for name in options})
+        command(**given, **{parameter: made})
 
     parameters = [
         each.replace(kind=each.KEYWORD_ONLY)
         for own in inspect.signature(command).parameters.values()
-        for each in (options.values() if own.name == "scope" else [own])
+        for each in (options.values() if own.name == parameter else [own])
     ]
-    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {each.name: each.annotation for each in parameters}
-    return with_options
+    extended.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    extended.__annotations__ = {each.name: each.annotation for each in parameters}
+    return extended
 
 
 def resolve_scope(scope: "Scope", wanted: "Wanted", settings: "Settings", stop: Stop) -> "Scope":

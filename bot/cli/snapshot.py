@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli import common
+from bot.cli.boundaries import bounded, show_matches, with_boundaries
 from bot.cli.scopes import resolve_scope, scoped
 from bot.domain.errors import Failure
 from bot.domain.proposals import TaskName
@@ -13,6 +14,7 @@ from bot.domain.stopping import Stopped
 from bot.domain.tasks import DEFAULT_TASK
 
 if TYPE_CHECKING:
+    from bot.sources.boundaries import BoundaryFiles
     from bot.sources.scope import Scope
 
 commands = typer.Typer()
@@ -20,9 +22,11 @@ commands = typer.Typer()
 
 @commands.command()
 @scoped
+@bounded
 def snapshot(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     scope: "Scope",
+    boundaries: "BoundaryFiles | None",
     limit: common.Limit = None,
     task: Annotated[TaskName, typer.Option(help="The task that it is for.")] = DEFAULT_TASK,
     config: common.Config = None,
@@ -38,24 +42,29 @@ def snapshot(
     from bot.domain.places import readable
     from bot.pipeline.batches import in_batches
     from bot.pipeline.tasks import make_task
+    from bot.sources.boundaries import WithBoundaries
     from bot.sources.saving import SUBJECTS, RecordingSource, check_free
 
     settings, stop = common.settings_from(config), common.stop_on_signals()
     check_free(folder)
     reader = make_task(task, settings)
     source = RecordingSource(settings, resolve_scope(scope, reader.wanted, settings, stop), stop)
+    mapped = with_boundaries(source, boundaries, settings)
     try:
         with progress() as advance:
             for batch in in_batches(source.subjects(reader.wanted), limit=limit):
                 source.add_subjects(batch)
-                reader.gather(source, [*readable(source.items(batch)).values()])
+                reader.gather(mapped, [*readable(source.items(batch)).values()])
                 advance(len(batch))
     except Stopped:
         raise Failure("stopped by a signal; nothing was saved") from None
+    if isinstance(mapped, WithBoundaries):
+        source.add_shapes((id_, mapped.shape(id_)) for id_ in sorted(mapped.used))
     counts = source.save(folder)
     print(
         f"Saved {counts[SUBJECTS]:,} places in {folder}, with {counts['entities.jsonl']:,} entities, "
         f"{counts['pages.jsonl']:,} pages and {counts['shapes.geojson']:,} shapes."
     )
+    show_matches(mapped, settings)
     for refusal in sorted(source.refused):
         print(f"Left out: {common.printable(refusal)}")

@@ -217,6 +217,39 @@ class Bearing(Piece, frozen=True, tag="geometry"):
         return f"By their {self.basis}, {lies} ({round(self.degrees) % 360}°){off}.{unclear}"
 
 
+class Line(Bearing, frozen=True, tag="line"):
+    """The line between two places' middles or points, where the direction was taken from it."""
+
+    data_sets: tuple[str, ...] = ()
+    """The items of the boundary files that the shapes are from; an empty string for a file that has none."""
+    km: float = 0.0
+    """The length of the common border, roughly."""
+
+    @classmethod
+    def at(
+        cls, degrees: float, basis: Literal["shapes", "coordinates"], data_sets: tuple[str, ...] = (), km: float = 0
+    ) -> "Line":
+        """A bearing midway between two points is rounded in one half of the compass, so that both sides agree."""
+        degrees = round(degrees, 1) % 360
+        point = Direction.nearest(round(degrees % 180, 1), points=8)
+        point = point.opposite if degrees >= 180 else point
+        off = round(angle_between(degrees, point.degrees), 1)
+        return cls(degrees, basis, off, point, "neighbour", data_sets, round(km, 1), stance=Stance.SOURCE)
+
+    @property
+    def directions(self) -> tuple[Direction, ...]:
+        return (self.direction,) if self.direction else ()
+
+    def describe(self, subject: str, neighbour: str) -> str:
+        ends = "the middles of their shapes" if self.basis == "shapes" else "their coordinates"
+        lies = f"{neighbour} lies {self.direction} of {subject} ({round(self.degrees) % 360}°)"
+        shared = f" They share about {float(f'{self.km:.2g}'):,g} km of border." if self.km else ""
+        files = in_words(f"the data set {item}" if item else "a boundary file" for item in self.data_sets)
+        return f"By the line between {ends}, {lies}.{shared}" + (
+            f" The shapes are from {files}." if self.data_sets else ""
+        )
+
+
 class StatementBack(Piece, frozen=True, tag="statement"):
     """The direction on the neighbour's own statement, reversed."""
 
@@ -238,6 +271,14 @@ class StatementBack(Piece, frozen=True, tag="statement"):
             return self
         stance = stance_towards(directions, self.directions)
         return replace(self, stance=Stance.SILENT if self.imported and stance is Stance.AGREES else stance)
+
+
+class ApprovedBack(StatementBack, frozen=True, tag="approved"):
+    """The direction that is approved or ready for the neighbour's statement, but not yet written there, reversed."""
+
+    def describe(self, subject: str, neighbour: str) -> str:
+        says = _puts(self.directions, subject, neighbour, from_the_neighbour=True)
+        return f"The direction that is about to be written on {neighbour} {says}."
 
 
 class Hierarchy(Piece, frozen=True, tag="hierarchy"):
@@ -272,7 +313,7 @@ class Hierarchy(Piece, frozen=True, tag="hierarchy"):
         return " ".join(said)
 
 
-Evidence = Quote | Bearing | StatementBack | Hierarchy
+Evidence = Quote | Bearing | Line | StatementBack | ApprovedBack | Hierarchy
 
 
 def judged(evidence: Sequence[Evidence], survey: Survey | None, directions: Sequence[Direction]) -> list[Evidence]:

@@ -74,4 +74,4 @@ def decide(proposal: Proposal, thresholds: Thresholds) -> Verdict:
         return Verdict(Decision.REVIEW, proposal.doubts[0])
     if proposal.confidence < thresholds.write:
         return Verdict(Decision.REVIEW, Reason(LOW_CONFIDENCE, f"it is {confidence}"))
-    return Verdict(Decision.WRITE, Reason("stated in the article and confirmed"))
+    return Verdict(Decision.WRITE, Reason(proposal.task.about.grounds))

@@ -111,6 +111,12 @@ class TooNew(Outcome):
     name, retry = "too new", Retry.LATER
 
 
+class Awaiting(Outcome):
+    """It rests on another edit, which is still to be made."""
+
+    name, retry = "waits for the other side", Retry.LATER
+
+
 class Forbidden(Outcome):
     name, retry = "forbidden by a constraint", Retry.LATER
 

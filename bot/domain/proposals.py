@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from bot.domain.compass import Direction, angle_between, in_words
-from bot.domain.evidence import Bearing, Evidence, Quote, Stance, StatementBack, judged
+from bot.domain.evidence import Bearing, Evidence, Line, Quote, Stance, StatementBack, judged
 from bot.domain.notes import Gap, Search
 from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.surveys import Survey
 from bot.domain.tasks import TaskName as TaskName
+from bot.domain.vocabulary import Vocabulary
 
 READER = 1
 """The version of the reading code. Raise it after mending a misreading: what older versions stored then waits for
@@ -45,6 +46,9 @@ NO_ARTICLE = Reason("no article")
 OTHER_ARTICLE = Reason("the article belongs to another item")
 SILENCES = (NOT_STATED.kind, NO_ARTICLE.kind, OTHER_ARTICLE.kind)
 """The reasons to skip a border that is in order, but of which no article gives the direction."""
+MAP_NEEDS_REVIEW = Reason("it is clear from the map, but map.always_review is on")
+"""The only doubt of a clear proposal. Those of a whole region can be accepted by a sample."""
+ARTICLE_FIRST = Reason("an article gives a direction, which the borders task proposes")
 DISCARDED = Reason("the run that read it was discarded")
 
 
@@ -133,8 +137,23 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
             return Found.SILENCE
         if reason == HAS_DIRECTION:
             return Found.DIRECTION
-        is_unread = reason == DISCARDED or reason.absence in (Absence.REFUSED, Absence.MERGED)
+        is_unread = reason in (DISCARDED, ARTICLE_FIRST) or reason.absence in (Absence.REFUSED, Absence.MERGED)
         return Found.UNREAD if self.target and is_unread else Found.NO_BORDER
+
+    def inference(self, ids: Vocabulary) -> list[tuple[str, str]]:
+        """The properties and items of the reference that says how the map task found the directions.
+
+        There is none for directions that a reviewer has put in their place.
+        """
+        source = next((piece for piece in self.evidence if piece.stance is Stance.SOURCE), None)
+        if not (self.target and isinstance(source, Line | StatementBack)):
+            return []
+        if set(source.directions) != set(self.directions):
+            return []
+        if isinstance(source, StatementBack):
+            return [(ids.inferred_from, self.target.id)]
+        heuristic = ids.from_shapes if source.basis == "shapes" else ids.from_coordinates
+        return [(ids.heuristic, heuristic), *((ids.stated_in, item) for item in source.data_sets if item)]
 
     def describe(self, piece: Evidence) -> str:
         return piece.describe(self.subject.label, self.target.label if self.target else "the neighbour")

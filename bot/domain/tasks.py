@@ -29,12 +29,17 @@ class TaskDescription(NamedTuple):
     """Whether a proposal gives directions, which a reviewer may correct."""
     replaces: bool = False
     """Whether it changes another editor's work. Such a proposal is approved on its own card, never in a group."""
+    grounds: str = "stated in the article and confirmed"
+    """Why a proposal needs no review, for the log."""
+    reference: str = "The reference ({imported_from}, {import_url}, {retrieved}) cites the revision that was read."
+    """What the edits cite, for the request for approval."""
     fills_in_for: str = ""
     """The task that makes the same edit from better evidence. The two then share each border's row and decisions."""
 
 
 class TaskName(StrEnum):
     BORDERS = "borders"
+    MAP = "map"
     PART_OF = "part-of"
     CORRECTIONS = "corrections"
 
@@ -67,6 +72,25 @@ _DESCRIPTIONS = {
         change="bot.borders.change:AddDirections",
         always_reviewed=lambda _: False,
         has_directions=True,
+    ),
+    TaskName.MAP: TaskDescription(
+        claim="{target} lies {directions} of {subject}",
+        relation="{directions}:",
+        answer="{directions}",
+        purpose="Add the qualifier {direction} to current {shares_border} statements that have none, and for which "
+        "no Wikipedia article gives one. It says where the neighbour lies as seen from the item.",
+        method="The direction is the opposite of that on the neighbour's statement, or else the nearest of eight "
+        "points to the line between the centroids of the two shapes. The shapes must share a stretch of border that "
+        "lies within 45° of that line from both sides. A direction from coordinates alone always needs a person.",
+        statement_property="shares_border",
+        proposer="bot.borders.map_task:FromTheMap",
+        change="bot.borders.change:AddInferredDirections",
+        always_reviewed=attrgetter("map.always_review"),
+        has_directions=True,
+        fills_in_for="borders",
+        grounds="clear from the map",
+        reference="The reference says how the direction was found: {heuristic} for the map, with {stated_in} for a "
+        "data set of boundaries, or {inferred_from} for the neighbour's statement. It never cites Wikipedia.",
     ),
     TaskName.PART_OF: TaskDescription(
         claim="{subject} belongs to {target}",

@@ -43,6 +43,10 @@ class Vocabulary(Section):
     import_url: PropertyId = "P4656"
     retrieved: PropertyId = "P813"
     inferred_from: PropertyId = "P3452"
+    stated_in: PropertyId = "P248"
+    heuristic: PropertyId = "P887"
+    from_coordinates: ItemId = "Q96623327"
+    from_shapes: ItemId = "Q96623327"
     points: dict[Direction, ItemId] = {
         Direction.N: "Q659",
         Direction.NE: "Q6497686",

@@ -7,6 +7,8 @@ checks nothing, so whatever it could get wrong is left out here.
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
+from msgspec.structs import replace
+
 from bot.domain.compass import in_words
 from bot.domain.references import citing_article, quotes_for
 from bot.domain.statements import Json, entity_in
@@ -72,6 +74,8 @@ def _fields(record: Record, card: Card, read: datetime, settings: Settings) -> I
     if quote and quote.site in ids.wikipedias and card.source_url:
         for snak in citing_article(record.proposal, quote, card.source_url, read, ids):
             yield from (f"S{snak['property'][1:]}", _value(snak))
+    for property_id, item in replace(record.proposal, directions=record.directions).inference(ids):
+        yield from (f"S{property_id[1:]}", item)
 
 
 def _value(snak: Json) -> str:

@@ -77,8 +77,10 @@ class ApprovalReport:
         yield from (f"'''{name}:''' {value}\n\n" for name, value in fields.items())
 
     def _task_in_words(self) -> str:
-        properties = {name: _property(id_) for name, id_ in self._settings.ids if isinstance(id_, str)}
-        return self._task.about.purpose.format_map(properties)
+        return self._with_properties(self._task.about.purpose)
+
+    def _with_properties(self, text: str) -> str:
+        return text.format_map({name: _property(id_) for name, id_ in self._settings.ids if isinstance(id_, str)})
 
     def _purpose(self) -> Iterator[str]:
         counts = ", ".join(f"{status_in_words(s)}: {self.statuses[s]:,}" for s in Status if self.statuses[s])
@@ -89,7 +91,7 @@ class ApprovalReport:
             yield from (f"* {wikitext.text(reason)}: {number:,}\n" for reason, number in reasons)
 
     def _method(self) -> Iterator[str]:
-        settings, ids, about = self._settings, self._settings.ids, self._task.about
+        settings, about = self._settings, self._task.about
         models = f"{wikitext.text(settings.model.name)} for English, else {wikitext.text(settings.model.multilingual)}"
         unreviewed = (
             f"A proposal is written without review only at a confidence of {percent(settings.gate.write)} or more, "
@@ -98,8 +100,7 @@ class ApprovalReport:
         points = (
             about.method.format(model=models),
             "A person approves every edit." if about.always_reviewed(settings) else unreviewed,
-            f"The reference ({_property(ids.imported_from)}, {_property(ids.import_url)}, {_property(ids.retrieved)}) "
-            "cites the revision that was read. What a reviewer corrected or filled in gets none.",
+            f"{self._with_properties(about.reference)} What a reviewer corrected or filled in gets none.",
             "The item is read again just before each edit. What a person removed is never written again.",
             "Each batch has an EditGroups link and can be undone.",
         )

@@ -13,5 +13,5 @@ def method_digest(settings: Settings) -> str:
     return digest(
         code_digest(*READING),
         [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in model_files],
-        settings.model_dump_json(include={"language", "model", "part_of", "ids"}),
+        settings.model_dump_json(include={"language", "model", "map", "part_of", "ids"}),
     )

@@ -50,6 +50,11 @@ class Model(Section):
         return self.name if language == "en" else self.multilingual
 
 
+class MapSettings(Section):
+    always_review: bool = True
+    """Directions from the map need a bot approval of their own, so a person decides on every proposal."""
+
+
 class Limits(Section):
     """Sizes in bytes. Anything larger is skipped with a message that names it, and the run goes on."""
 
@@ -57,6 +62,8 @@ class Limits(Section):
     entity: Annotated[int, Field(gt=0)] = 16 * 2**20
     shape: Annotated[int, Field(gt=0)] = 16 * 2**20
     line: Annotated[int, Field(gt=0)] = 32 * 2**20
+    boundaries: Annotated[int, Field(gt=0)] = 512 * 2**20
+    """Of all boundary files together, unpacked. Past it the command is refused."""
 
 
 class Settings(BaseSettings):
@@ -74,6 +81,7 @@ class Settings(BaseSettings):
     wikis: Wikis = Wikis()
     editing: Editing = Editing()
     review: Review = Review()
+    map: MapSettings = MapSettings()
     part_of: PartOfSettings = PartOfSettings()
     limits: Limits = Limits()
     ids: Vocabulary = Vocabulary()

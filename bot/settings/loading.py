@@ -24,6 +24,7 @@ STEERING = (
         "model.name",
         "model.multilingual",
         "ids",
+        "map.always_review",
         "part_of.always_review",
     ),
     *("wikis.wikibase", "wikis.wikipedias", "wikis.commons", "wikis.sparql", "review.url", "review.oauth"),

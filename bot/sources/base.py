@@ -41,6 +41,9 @@ class Source(Protocol):
     def items(self, ids: Collection[str]) -> Mapping[str, Item | Unavailable]:
         """An answer for every id."""
 
+    def holders(self, property_id: str, codes: Collection[str]) -> Mapping[str, Collection[str]]:
+        """The items that have each code as a present value of the property. Codes that none has are left out."""
+
     def leads(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         """An answer for every title, through redirects. The text holds at least the lead."""
 

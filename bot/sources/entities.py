@@ -55,6 +55,11 @@ def parse_item(entity: Json, ids: Vocabulary, asked: str | None = None) -> Item 
         return Unavailable(Absence.REFUSED, f"not a Wikibase entity ({type(error).__name__}: {error})")
 
 
+def current_texts(entity: Json, property_id: str, ids: Vocabulary) -> list[str]:
+    """The entity's present values of a property that holds text, such as an official code."""
+    return [*filter(None, map(_text, _values(entity.get("claims") or {}, property_id, ids)))]
+
+
 def item_id(snak: Json) -> str | None:
     """The item that a snak names. Old entities give only its number."""
     if snak["snaktype"] != "value":

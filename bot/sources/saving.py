@@ -1,7 +1,7 @@
 """Saving a live scope as a snapshot: exactly what a run asks for, so that a run on it gives the same result."""
 
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -48,6 +48,11 @@ class RecordingSource(LiveSource):
         for id_ in ids:
             self._spool.put(f"{SUBJECTS} {id_}", id_.encode())
 
+    def add_shapes(self, shapes: Iterable[tuple[str, Shape | Unavailable]]) -> None:
+        """Shapes by item that do not come from the wikis."""
+        for id_, shape in shapes:
+            self._keep_shape(id_, shape)
+
     def settled(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         for title, article in (articles := super().settled(site, titles)).items():
             self._keep("settled.jsonl", f"{site} {title}", _page(title, article))
@@ -67,10 +72,12 @@ class RecordingSource(LiveSource):
         shapes = super().shapes(items)
         for item in items:
             if item.id in shapes and f"shapes.geojson {item.id}" not in self._spool:
-                shape = self._spool.get(f"whole {item.shape_page}", dict)
-                feature = {"type": "Feature", "id": item.id, "properties": {}, "geometry": shape}
-                self._keep("shapes.geojson", item.id, shape if isinstance(shape, Unavailable) else feature)
+                self._keep_shape(item.id, self._spool.get(f"whole {item.shape_page}", dict))
         return shapes
+
+    def _keep_shape(self, item: str, shape: Shape | Unavailable | None) -> None:
+        feature = {"type": "Feature", "id": item, "properties": {}, "geometry": shape}
+        self._keep("shapes.geojson", item, shape if isinstance(shape, Unavailable) else feature)
 
     def _download_shapes(self, titles: list[str]) -> Iterator[Download]:
         for download in super()._download_shapes(titles):

@@ -11,6 +11,10 @@ SMALL = 10_000
 MOST_PARTS = 200
 MOST_HOLES = 20
 MOST_POINTS = 3000
+TOUCHING = 1e-9
+"""Degrees. Shapes that come closer touch: only rounding keeps them apart."""
+DATA_SET = "data_set"
+"""A member that the geometry of a boundary file has: the item of its data set, or an empty string if none was named."""
 
 
 def simplified(shape: Shape, name: str) -> Shape | Unavailable:
@@ -31,7 +35,8 @@ def simplified(shape: Shape, name: str) -> Shape | Unavailable:
         if shapely.get_num_coordinates(parts).sum() <= MOST_POINTS:
             break
     rings = [[shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(part)] for part in parts]
-    return {"type": "MultiPolygon", "coordinates": rings}
+    origin = {DATA_SET: shape[DATA_SET]} if DATA_SET in shape else {}
+    return {"type": "MultiPolygon", "coordinates": rings} | origin
 
 
 def polygons(shape: Shape) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from bot.domain.stopping import Stop, Stopped
 from bot.settings import Settings
 from bot.sources.base import Wanted
 from bot.sources.decoding import decode_entity
-from bot.sources.entities import parse_item
+from bot.sources.entities import current_texts, parse_item
 from bot.sources.selection import PART_OF_SITE
 from bot.sources.shapes import simplified
 from bot.sources.shelf import OnDemand, Shelf
@@ -101,6 +101,17 @@ class Snapshot:
 
     def items(self, ids: Collection[str]) -> Mapping[str, Item | Unavailable]:
         return {id_: self._index.get(f"item {id_}", Item) or ABSENT for id_ in ids}
+
+    def holders(self, property_id: str, codes: Collection[str]) -> Mapping[str, Collection[str]]:
+        found: dict[str, set[str]] = {}
+        wanted, mark = set(codes), f'"{property_id}"'.encode()
+        for _, line in self._lines("entities.jsonl"):
+            if mark in line:
+                with suppress(AttributeError, KeyError, TypeError, ValueError):  # the run reports such an entity
+                    entity = msgspec.json.decode(line.removesuffix(b","))
+                    for code in wanted.intersection(current_texts(entity, property_id, self._ids)):
+                        found.setdefault(code, set()).add(entity["id"])
+        return found
 
     def articles(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         return OnDemand(titles, lambda title: self._index.get(f"page {site} {title}", Article) or ABSENT)

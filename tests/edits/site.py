@@ -20,6 +20,7 @@ from tests.servers.wikibase import ADMIN, BOT, HUMAN, PASSWORD, Client, Proxy, W
 DATATYPES = dict.fromkeys(
     ("shares_border", "direction", "plain_direction", "located_in", "imported_from", "inferred_from"), "wikibase-item"
 )
+DATATYPES |= dict.fromkeys(("stated_in", "heuristic"), "wikibase-item")
 DATATYPES |= {"import_url": "url", "retrieved": "time", "end_time": "time", "dissolved": "time"}
 POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 UNUSED = 9_000_000
@@ -40,7 +41,8 @@ class Wiki:
         self.human, self.admin = Client(api_url, *self.human_login), Client(api_url, *_login(env, "ADMIN", ADMIN))
         given = json.loads(env.get("BORDERBOT_TEST_IDS", "{}"))
         # On another wiki P17 or P31 means something else, and may be a property that the tests have just made.
-        self.ids = {name: f"P{UNUSED + int(id_[1:])}" for name, id_ in Vocabulary() if isinstance(id_, str)}
+        self.ids = {name: f"P{UNUSED + int(id_[1:])}" for name, id_ in Vocabulary() if str(id_)[0] == "P"}
+        self.ids |= {name: self.new_item() for name in ("from_coordinates", "from_shapes")}
         self.ids |= {name: given.get(name) or self.new_property(datatype) for name, datatype in DATATYPES.items()}
         for group, names in ("points", POINTS), ("wikipedias", ("enwiki", "dewiki")):
             self.ids[group] = {name: given.get(group, {}).get(name) or self.new_item() for name in names}

@@ -80,6 +80,9 @@ class LiveSource:
         load = self._current(f"item {self.wiki}", ids, Item, download, versions)
         return {id_: load(id_) for id_ in ids}
 
+    def holders(self, property_id: str, codes: Collection[str]) -> Mapping[str, Collection[str]]:
+        return self._service.holders(property_id, codes, self._settings.ids.end_time)
+
     def leads(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         return self._articles(site, titles, lead_only=True)
 

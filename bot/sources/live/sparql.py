@@ -1,7 +1,10 @@
 """The SPARQLWrapper adapter. Only a whole, well-formed result counts as an answer."""
 
+import json
 import re
 import time
+from collections.abc import Collection
+from functools import partial
 from http.client import HTTPException
 from typing import Generic, TypeVar
 from urllib.error import HTTPError, URLError
@@ -10,6 +13,7 @@ import msgspec
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import QueryBadFormed, SPARQLWrapperException
 
+from bot.domain.chunks import chunked
 from bot.domain.errors import UsageError
 from bot.domain.stopping import Stop
 from bot.settings.wikis import Wikis
@@ -23,6 +27,7 @@ WITHOUT_IT = "Naming the items, --category, --all and --dump work without it"
 PREFIXES = {"wd": "entity/", "wdt": "prop/direct/", "p": "prop/", "ps": "prop/statement/", "pq": "prop/qualifier/"}
 _PROLOGUE = re.compile(r"(?:\s|#[^\r\n]*|(?:BASE|PREFIX\s+[\w.-]*:)\s*<[^<>]*>)*+(?P<form>\w*)", re.IGNORECASE)
 _DECLARATION = re.compile(r"#[^\r\n]*|<[^<>]*>|PREFIX\s+([\w.-]*):", re.IGNORECASE)
+CODES_AT_ONCE = 2000
 
 
 class QueryTooLarge(errors.ServiceError):
@@ -63,6 +68,21 @@ class QueryService:
         if len(iris) > self._rows:
             raise QueryTooLarge(self.url, f"has more than {self._rows:,} results")
         return sorted(filter(None, (as_item_id(iri.rpartition("/")[2]) for iri in iris)), key=lambda id_: int(id_[1:]))
+
+    def holders(self, property_id: str, codes: Collection[str], end_time: str) -> dict[str, list[str]]:
+        """The items that have each of these values of the property, in a statement that has not ended."""
+        found: dict[str, list[str]] = {}
+        for some in chunked(codes, CODES_AT_ONCE):
+            # Without backslashes, which SPARQL reads before it looks for the end of a string. No code has one.
+            values = " ".join(text for code in some if "\\" not in (text := json.dumps(code, ensure_ascii=False)))
+            query = f"""{self._prefixes}SELECT DISTINCT ?item ?code WHERE {{
+                VALUES ?code {{ {values} }}
+                ?item wdt:{property_id} ?code ; p:{property_id} ?statement . ?statement ps:{property_id} ?code .
+                FILTER NOT EXISTS {{ ?statement pq:{end_time} ?end }} }}"""
+            for row in self._client.read(partial(self._send, query, _Reply[dict[str, _Term]])):
+                if id_ := as_item_id(row["item"].value.rpartition("/")[2]):
+                    found.setdefault(row["code"].value, []).append(id_)
+        return found
 
     def knows(self, property_id: str) -> bool:
         """Whether it has any statement of the property, under the configured IRIs."""

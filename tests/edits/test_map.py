@@ -1,0 +1,71 @@
+import pytest
+
+from bot.domain.compass import Direction
+from bot.domain.evidence import ApprovedBack, Line, Stance, StatementBack
+from bot.domain.places import Place
+from bot.domain.proposals import READER, Proposal, TaskName
+from bot.domain.statements import entity_in, statements_of
+from tests.edits.site import claim
+
+
+@pytest.fixture
+def pair(site, monkeypatch):
+    """Makes the proposals for the two sides of a new border, from the evidence of each."""
+    monkeypatch.setenv("BORDERBOT_MAP__ALWAYS_REVIEW", "false")
+    border = site.ids["shares_border"]
+
+    def side(subject, target, source):
+        site.add_claim(subject, claim(border, target))
+        [statement] = statements_of(site.human.entity(subject), border)
+        places = Place(subject, subject), Place(target, target)
+        return Proposal(TaskName.MAP, *places, statement["id"], source.directions, 0.992, (source,), reader=READER)
+
+    def make(ours, theirs):
+        one, other = site.wiki.new_item(), site.wiki.new_item()
+        return side(one, other, ours), side(other, one, theirs)
+
+    return make
+
+
+def cited(site, proposal):
+    names = {id_: name for name, id_ in site.ids.items() if isinstance(id_, str)}
+    references = site.statement(proposal).get("references", [])
+    return [{names[prop]: entity_in(snak) for prop, [snak] in each["snaks"].items()} for each in references]
+
+
+def test_both_sides_cite_the_method_and_the_data_set_and_are_undone_whole(site, operator, pair):
+    data_set = site.wiki.new_item()
+    both = operator.store(*pair(*(Line.at(degrees, "shapes", (data_set,)) for degrees in (80, 260))))
+    before = [*map(site.statement, both)]
+    batch = operator.apply().batch
+    assert [*map(site.directions, both)] == [["east"], ["west"]]
+    assert [cited(site, each) for each in both] == [[{"heuristic": site.ids["from_shapes"], "stated_in": data_set}]] * 2
+    operator.undo(batch)
+    assert [*map(site.statement, both)] == before
+
+
+def test_a_reviewers_own_direction_cites_nothing(site, operator, pair):
+    ours, _ = pair(Line.at(80, "shapes"), Line.at(260, "shapes"))
+    operator.store(ours)
+    operator.review(ours, correction="northeast")
+    operator.apply()
+    assert (site.directions(ours), cited(site, ours)) == (["northeast"], [])
+
+
+def test_nothing_is_written_against_a_direction_that_the_other_side_got_meanwhile(site, operator, pair):
+    ours, theirs = pair(Line.at(80, "shapes"), Line.at(260, "shapes"))
+    operator.store(ours)
+    site.add_direction(theirs, "southwest")
+    operator.apply()
+    assert (site.directions(ours), operator.state(ours)) == ([], "stale")
+
+
+@pytest.mark.parametrize(("kind", "state"), [(StatementBack, "stale"), (ApprovedBack, "open")])
+def test_the_neighbours_statement_is_cited_only_while_it_says_so(site, operator, pair, kind, state):
+    source = kind("", (Direction.NE,), stance=Stance.SOURCE)
+    (early, _), (ours, theirs) = pair(source, source), pair(source, source)
+    operator.store(early, ours)
+    site.add_direction(theirs, "southwest")
+    operator.apply()
+    assert (site.directions(early), operator.state(early)) == ([], state)
+    assert (site.directions(ours), cited(site, ours)) == (["northeast"], [{"inferred_from": theirs.subject.id}])
