@@ -13,10 +13,10 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from bot.borders import doubts
-from bot.domain.compass import in_words
+from bot.domain.compass import angle_between, in_words
 from bot.domain.places import KM_PER_DEGREE, Item, Outline, Place
 from bot.domain.proposals import Reason
-from bot.domain.surveys import SAME_SPOT, Survey, course
+from bot.domain.surveys import CONTRADICTS_BEYOND, SAME_SPOT, Survey, course
 
 if TYPE_CHECKING:
     from bot.borders.geometry import Territory
@@ -70,6 +70,7 @@ class Atlas:
 
     def chart(self, subject: MappedPlace, neighbour: MappedPlace) -> BorderMap:
         ours, theirs = self._territory(subject), self._territory(neighbour)
+        ours, theirs = _own(subject, ours, neighbour, theirs), _own(neighbour, theirs, subject, ours)
         here = ours.centre if ours else subject.place.point
         there = theirs.centre if theirs else neighbour.place.point
         if not (here and there):
@@ -83,8 +84,13 @@ class Atlas:
         if ours or theirs:
             from bot.borders.geometry import Territory, meet
 
-            survey, gap, outlines = meet(ours or Territory.at(here), theirs or Territory.at(there))
+            one, other = ours or Territory.at(here), theirs or Territory.at(there)
+            survey, gap, outlines = meet(one, other)
             places = _drawn(subject, ours, outlines[0]), _drawn(neighbour, theirs, outlines[1])
+            if any(a.encloses(b) or a.covers(b) for a, b in ((one, other), (other, one))):
+                return BorderMap(*places, None, doubts.ENCLAVE)
+            if _points_disagree(subject.place, neighbour.place, bearing):
+                return BorderMap(*places, None, doubts.SHAPE_AGAINST_POINTS)
 
         sides = (subject, ours), (neighbour, theirs)
         if blurred := [each.place.label for each, shape in sides if not shape and each.blur > distance]:
@@ -102,6 +108,23 @@ class Atlas:
         if place.id not in self._territories:
             self._territories[place.id] = Territory.of(msgpack.decode(position.shape), place.point, position.blur)
         return self._territories[place.id]
+
+
+def _own(
+    place: MappedPlace, shape: "Territory | None", neighbour: MappedPlace, theirs: "Territory | None"
+) -> "Territory | None":
+    """The shape, unless it is a parent's: it covers the neighbour, who is nearer to the place than its middle is."""
+    here, there = place.place.point, neighbour.place.point
+    if not (shape and here and there) or course(here, shape.centre)[1] <= course(here, there)[1]:
+        return shape
+    return None if shape.covers(theirs or shape.at(there)) else shape
+
+
+def _points_disagree(subject: Place, neighbour: Place, bearing: float) -> bool:
+    if not (subject.point and neighbour.point):
+        return False
+    by_points, distance = course(subject.point, neighbour.point)
+    return distance > SAME_SPOT and angle_between(by_points, bearing) > CONTRADICTS_BEYOND
 
 
 def _drawn(position: MappedPlace, territory: "Territory | None", outline: Outline = ()) -> Place:

@@ -14,6 +14,7 @@ from bot.domain.surveys import SAME_SPOT, Survey, course
 from bot.sources.shapes import MOST_PARTS, area, polygons
 
 _SAMPLES = 120
+_NEARLY_ALL = 0.8
 _OCEAN = 20.0  # degrees: wider than an archipelago
 _HARMLESS_TANGLE = 0.02
 """Simplifying a coast often makes it cross itself. That is no fault while untangling changes so little of the area."""
@@ -68,6 +69,15 @@ class Territory:
         for index in np.flatnonzero(turns):
             moved[index] = translate(moved[index], 360 * turns[index])
         return moved
+
+    def covers(self, other: "Territory") -> bool:
+        """Whether the other's main part lies on this one's land, and not merely across a roughly drawn border."""
+        return _lies_in(other.around(self.centre[0])[0], self.parts[0])
+
+    def encloses(self, other: "Territory") -> bool:
+        """Whether the other's main part lies in a hole of this one's."""
+        holes = self.parts[0].interiors if self.has_shape else ()
+        return any(_lies_in(other.around(self.centre[0])[0], shapely.Polygon(hole)) for hole in holes)
 
     def outline(self, first: int = 0, beside: Any = None) -> Outline:
         """One part, drawn finely where it is near a much smaller one of the other place; then the other large parts."""
@@ -148,6 +158,15 @@ def meet(subject: Territory, neighbour: Territory) -> Meeting:
         tuple(map(_short, along[:: math.ceil(len(along) / 12)])),
     )
     return Meeting(survey if stretches else None, closest_gap, outlines)
+
+
+def _lies_in(part: Any, polygon: Any) -> bool:
+    spot = part.representative_point()
+    if not polygon.area or not polygon.contains(spot):
+        return False
+    if not part.area:
+        return bool(polygon.boundary.distance(spot) > math.sqrt(polygon.area) / 25)
+    return bool(shapely.make_valid(part).intersection(shapely.make_valid(polygon)).area > _NEARLY_ALL * part.area)
 
 
 def _nearest(parts: Any, other: Any, slack: float) -> tuple[list[int], float]:

@@ -16,8 +16,7 @@ from bot.domain.vocabulary import Vocabulary
 NEIGHBOUR_ALONE_WITHIN = 45.0
 """How well the map must agree for a direction to be written from the neighbour's article alone."""
 
-_NO_MAP = (doubts.NO_LOCATION, doubts.BLURRED, doubts.TOO_FAR_APART, doubts.SAME_POSITION)
-_OF_THE_BORDER = {doubt.kind for doubt in (*_NO_MAP, doubts.PARTIAL_STATEMENT, doubts.OWN_SENTENCE_UNREAD)}
+_OF_THE_BORDER = {doubt.kind for doubt in (*doubts.OF_THE_MAP, doubts.PARTIAL_STATEMENT, doubts.OWN_SENTENCE_UNREAD)}
 """The doubts that do not come from the evidence, and so are kept when the evidence is weighed again."""
 
 

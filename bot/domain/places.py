@@ -21,6 +21,9 @@ In a border proposal the first ring is the part that makes the border.
 
 KM_PER_DEGREE = 111.2
 
+VARIANTS = {"en": ("en-gb", "en-ca", "en-us"), "de": ("de-at", "de-ch"), "pt": ("pt-br",)}
+"""The regional forms of a language, in which some items have their only label."""
+
 
 def site_language(site: str) -> str:
     """The language code of a Wikipedia, such as "fr" for "frwiki"."""
@@ -97,11 +100,15 @@ class Item(Struct, frozen=True):
 
     def names(self, language: str) -> tuple[str, ...]:
         """Its labels and the title of its article; aliases are less sure and come from `other_names`."""
-        names = self.labels.get(language), self.labels.get("mul"), self.sitelinks.get(f"{language}wiki")
+        names = *map(self.labels.get, _codes(language)), self.sitelinks.get(f"{language}wiki")
         return tuple(dict.fromkeys(name for name in names if name))
 
     def other_names(self, language: str) -> tuple[str, ...]:
-        return self.aliases.get(language, ()) + self.aliases.get("mul", ())
+        return tuple(alias for code in _codes(language) for alias in self.aliases.get(code, ()))
+
+
+def _codes(language: str) -> tuple[str, ...]:
+    return language, "mul", *VARIANTS.get(language, ())
 
 
 class Article(Struct, frozen=True):

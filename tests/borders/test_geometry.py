@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import msgpack
 
+from bot.borders import doubts
 from bot.borders.atlas import Atlas, MappedPlace
 from bot.domain.compass import POINTS, PRINCIPAL_POINTS, Direction, angle_between
 from bot.domain.evidence import Bearing
@@ -73,10 +74,23 @@ def test_a_direction_from_an_overseas_part_is_neither_confirmed_nor_contradicted
     assert stances(homeland, neighbour, "N") == ["contradicts"]
 
 
-def test_an_enclave_confirms_no_direction():
-    hole = box(4, 4, 6, 6)
-    host = land(box(0, 0, 10, 10).difference(hole))
-    assert stances(land(hole), host, "N", "E", "SW") == stances(host, land(hole), "N", "E", "SW") == ["silent"] * 3
+@pytest.mark.parametrize("hole", [box(4, 4, 6, 6), box(7, 4, 9, 6)])
+@pytest.mark.parametrize("is_cut_out", [True, False])
+def test_an_enclave_confirms_no_direction(hole, is_cut_out):
+    host = land(box(0, 0, 10, 10).difference(hole) if is_cut_out else box(0, 0, 10, 10))
+    for enclave in (land(hole), located(hole.centroid.coords[0])):
+        assert Atlas().chart(host, enclave)[2:] == Atlas().chart(enclave, host)[2:] == (None, doubts.ENCLAVE)
+
+
+@pytest.mark.parametrize("neighbour", [land(box(2, 4, 3, 6), point=(2.5, 5)), located((2.5, 5))])
+def test_a_place_that_carries_its_parents_shape_is_mapped_by_its_point(neighbour):
+    subject = land(box(0, 0, 20, 10), point=(1.5, 5))
+    assert stances(subject, neighbour, "E", "W") == stances(neighbour, subject, "W", "E") == ["agrees", "contradicts"]
+
+
+def test_shapes_that_turn_the_points_round_are_no_evidence():
+    subject, neighbour = land(box(0, 0, 20, 10), point=(1, 9)), land(box(2, 10, 3, 11), point=(2.5, 10.5))
+    assert Atlas().chart(subject, neighbour)[2:] == (None, doubts.SHAPE_AGAINST_POINTS)
 
 
 def test_a_border_that_wraps_fits_all_its_sides():

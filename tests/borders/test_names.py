@@ -135,3 +135,8 @@ def test_a_list_whose_members_cannot_be_counted_is_doubted():
 )
 def test_only_the_names_of_one_pair_are_known(text, expected):
     assert read(f"Kelmar is a state. {text}", place("Kelmar"), place("Dray")) == expected
+
+
+@pytest.mark.parametrize(("site", "variant"), [("enwiki", "en-gb"), ("ptwiki", "pt-br"), ("dewiki", "de-ch")])
+def test_a_label_in_a_regional_form_of_the_language_is_a_name(site, variant):
+    assert Item("Q7", labels={variant: "Dray"}).names(site[:2]) == ("Dray",)
