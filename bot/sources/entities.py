@@ -3,14 +3,14 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from bot.domain.places import Absence, Item, Point, Statement, Unavailable, site_language
+from bot.domain.places import VARIANTS, Absence, Item, Point, Statement, Unavailable, site_language
 from bot.domain.statements import Json
 from bot.domain.surveys import course
 from bot.domain.vocabulary import Vocabulary
 
 SITES = tuple(Vocabulary().wikipedias)
 """The Wikipedias that the bot can read. An item keeps its links to these, and its names in their languages."""
-LABEL_LANGUAGES = (*map(site_language, SITES), "mul")
+LABEL_LANGUAGES = (*map(site_language, SITES), "mul", *(code for codes in VARIANTS.values() for code in codes))
 EARTH = ("Q2", "")
 SQUARE_KILOMETRES = {"Q712226": 1.0, "Q35852": 0.01, "Q25343": 1e-6, "Q232291": 2.59, "Q81292": 0.004047}
 """The square kilometres in each unit of area: square kilometre, hectare, square metre, square mile and acre."""
@@ -25,7 +25,8 @@ def parse_item(entity: Json, ids: Vocabulary, asked: str | None = None) -> Item 
             return Unavailable(Absence.MERGED, f"into {entity['id']}")
         # PHP writes an empty object as [], hence `or {}`.
         labels, aliases, sitelinks, claims = (entity.get(k) or {} for k in ("labels", "aliases", "sitelinks", "claims"))
-        countries = [s.target for s in _statements(claims, ids.country, ids) if s.current]
+        countries = [s for s in _statements(claims, ids.country, ids) if s.current]
+        country = min(countries, key=lambda s: (s.rank != "preferred", s.partial), default=None)
         descriptions = entity.get("descriptions") or {}
         point, blur = _position(claims, ids)
         return Item(
@@ -38,7 +39,7 @@ def parse_item(entity: Json, ids: Vocabulary, asked: str | None = None) -> Item 
             borders=_statements(claims, ids.shares_border, ids),
             located_in=_statements(claims, ids.located_in, ids),
             classes=_statements(claims, ids.instance_of, ids),
-            country=countries[0] if countries else None,
+            country=country.target if country else None,
             point=point,
             shape_page=_text(_best(claims, ids.shape, ids)),
             geonames=_text(_best(claims, ids.geonames, ids)),

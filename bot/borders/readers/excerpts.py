@@ -1,14 +1,17 @@
 """A passage and its surroundings as the model gets them."""
 
+from collections.abc import Sequence
+
 from bot.borders.readers.claims import Excerpt
-from bot.borders.readers.passages import Passage
+from bot.borders.readers.passages import Form, Passage
 from bot.borders.readers.patterns import Name
 from bot.borders.readers.subject import Subject
+from bot.text.page import Text
 
 
 def excerpt_of(passage: Passage, subject: Subject) -> Excerpt:
     text, own, names = "", list[tuple[int, int]](), list[Name]()
-    for line in (*passage.around.lines, passage.content):
+    for line in (*passage.around.lines, *_antecedent(passage, subject), passage.content):
         start = len(text)
         for word in subject.words(line):
             if subject.is_named_by(word, line):
@@ -20,3 +23,10 @@ def excerpt_of(passage: Passage, subject: Subject) -> Excerpt:
     found = [passage.side] if passage.side else [point for word in subject.words(line) for point in word.points]
     points = tuple(point._replace(start=start + point.start, end=start + point.end) for point in found)
     return Excerpt(text, tuple(own), tuple(names), points)
+
+
+def _antecedent(passage: Passage, subject: Subject) -> Sequence[Text]:
+    """The sentence before one that does not name the subject, which tells whom "it" means."""
+    if passage.form is not Form.SENTENCE or subject.words(passage.text).where("OWN"):
+        return ()
+    return [text for text in passage.around.earlier[-1:] if text != subject.opening]

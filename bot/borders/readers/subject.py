@@ -41,7 +41,7 @@ class Subject:
     """The article's place as its opening sentence introduces it: "Kelmar is a county in the state of Aland"."""
 
     def __init__(self, gazetteer: Gazetteer, names: Iterable[str], opening: Text) -> None:
-        self.gazetteer, self.language = gazetteer, gazetteer.language
+        self.gazetteer, self.language, self.opening = gazetteer, gazetteer.language, opening
         tokens = tokenize(opening, gazetteer, self.language.kinds)
         verb = next(iter(tokens.where("BE", "WAS")), len(tokens))
         self._learn_name(opening, tokens[:verb], tokens[verb + 1 : verb + 2])
