@@ -18,9 +18,8 @@ from bot.domain.compass import PRINCIPAL_POINTS
 from bot.domain.places import Place
 from bot.domain.proposals import HAS_DIRECTION, READER, Proposal, Reason, TaskName
 from bot.settings import Settings
-from bot.store.coverage import Coverage
+from bot.store.coverage import Coverage, refresh
 from bot.store.database import open_database
-from bot.store.places import refresh
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 
@@ -51,7 +50,7 @@ def fill(settings: Settings, count: int) -> None:
     run = Run(engine, TaskName.BORDERS, settings.wikis.wikibase, "generated")
     for start in range(0, count, 1000):
         numbers = range(start, min(start + 1000, count))
-        run.record({f"Q{number + 1}": reading(number, count, rng) for number in numbers}, settings.gate)
+        run.record({f"Q{number + 1}": reading(number, count, rng) for number in numbers}, Policy.of(settings))
     run.end(Ending.FINISHED)
     refresh(engine, Policy.of(settings))  # as `borderbot run` does
 

@@ -27,8 +27,8 @@ from bot.domain.evidence import Bearing, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Proposal, Reason, TaskName
 from bot.settings import Settings
+from bot.store.coverage import refresh
 from bot.store.database import open_database
-from bot.store.places import refresh
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 
@@ -65,7 +65,7 @@ def fill(settings: Settings, count: int, rng: random.Random) -> None:
                     regions=(Place(f"Q{10**8 + own % 200}", f"Region {own % 200}"),),
                 )
             )
-        run.record(found, settings.gate)
+        run.record(found, Policy.of(settings))
     run.end(Ending.FINISHED)
 
 
@@ -80,7 +80,7 @@ def fill_places(settings: Settings, count: int, rng: random.Random) -> None:
             silent = Reason("no direction is stated")
             border = Proposal(TaskName.BORDERS, subject, Place("Q0", "Next door"), skipped=silent, regions=units)
             found[subject.id] = SubjectReading(f"{rng.getrandbits(128):032x}", [border])
-        run.record(found, settings.gate)
+        run.record(found, Policy.of(settings))
         refresh(engine, Policy.of(settings), found)  # as a run does
     run.end(Ending.FINISHED)
 

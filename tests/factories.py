@@ -1,12 +1,18 @@
 """Small, valid values to build tests from."""
 
 from bot.domain.compass import Direction
+from bot.domain.decisions import ReviewerDecision, Word
 from bot.domain.evidence import Bearing, Quote, Span, Stance
 from bot.domain.places import Place
-from bot.domain.proposals import READER, Proposal, Reason, TaskName
-from bot.settings import Gate, Model
-from bot.store.records import RECORDS, fetch
+from bot.domain.proposals import READER, Proposal, Reason, State, TaskName
+from bot.settings import Gate, Model, Settings
+from bot.store.borders import RECORDS, fetch, lock, restate
+from bot.store.database import writing
+from bot.store.edits import set_outcome
+from bot.store.packing import directions_in
+from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
+from bot.store.schema import proposals as rows
 
 WIKI = "http://127.0.0.1:9/w/api.php"
 DOUBT = Reason("no independent evidence agrees")
@@ -39,7 +45,21 @@ def store(engine, proposals, wiki=WIKI, gate=None, fingerprint="0"):
     found = {}
     for each in proposals:
         found.setdefault(each.subject.id, SubjectReading(fingerprint, [])).proposals.append(each)
-    run.record(found, gate or Gate())
+    run.record(found, Policy.of(Settings(gate=gate or Gate())))
     run.end(Ending.FINISHED)
     with engine.connect() as connection:
         return fetch(connection, RECORDS.order_by("id"))
+
+
+def set_state(engine, record, state, reviewer="Ada", correction=None, **columns):
+    """Record the decision or the outcome that leads to this state, whatever a reviewer would be allowed."""
+    word = {State.APPROVED: Word.APPROVE, State.REJECTED: Word.REJECT}.get(state)
+    said = [ReviewerDecision(reviewer, word, directions_in(correction) or record.directions)] if word else []
+    with writing(engine) as connection:
+        [current] = lock(connection, rows.c.id == record.id)
+        if state is State.UNDONE:
+            return set_outcome(connection, current, state, reviewer, "")
+        if state is State.OPEN:
+            said = [ReviewerDecision(each.reviewer, Word.TAKE_BACK, concerns=each.id) for each in current.decisions]
+        outcome = None if word or state is State.OPEN else state
+        return restate(connection, current, reviewer, "", said, outcome=outcome, **columns)

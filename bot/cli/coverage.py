@@ -59,10 +59,9 @@ def coverage(
     from bot.exchange import coverage as listings
     from bot.sources.base import Wanted
     from bot.sources.scope import Scope
-    from bot.store import tallies
-    from bot.store.coverage import Coverage
+    from bot.store import reports
+    from bot.store.coverage import Coverage, refresh
     from bot.store.database import open_database
-    from bot.store.places import refresh
     from bot.store.policy import WRITABLE, Policy
 
     form, settings = format_for(output, form, SUFFIXES, CoverageFormat.TABLE), settings_from(config)
@@ -85,7 +84,7 @@ def coverage(
             CoverageFormat.WIKITABLE: listings.as_wikitable,
         }
         write_output(writers[form](listing), output, force)
-        for why, number in tallies.unwritable(connection, policy, *wanted_borders.conditions(policy)).items():
+        for why, number in reports.unwritable(connection, policy, *wanted_borders.conditions(policy)).items():
             note = f"{number:,} of the proposals that count as ready cannot be written: {why}"
             print(printable(note), file=sys.stderr)
         if not chosen.size():

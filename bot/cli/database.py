@@ -25,10 +25,10 @@ def discard(
     Example:
       borderbot discard 3
     """
-    from bot.store import housekeeping
+    from bot.store import maintenance
     from bot.store.database import open_database
 
-    done = housekeeping.discard(open_database(settings_from(config)), run)
+    done = maintenance.discard(open_database(settings_from(config)), run)
     print(f"Run {run} is discarded. Proposals withdrawn: {done.withdrawn:,}.")
     if done.shared or done.decided:
         print(f"Kept: {done.decided:,} decided or written, {done.shared:,} that another run proposed too.")
@@ -46,8 +46,8 @@ def backup(
     Example:
       borderbot backup backup.db
     """
-    from bot.store.backup import back_up
     from bot.store.database import open_database, without_secrets
+    from bot.store.maintenance import back_up
 
     engine = open_database(settings_from(config))
     if engine.name == "sqlite" and file.resolve() == Path(engine.url.database or "").resolve():
@@ -68,11 +68,11 @@ def restore(
     Example:
       borderbot restore backup.db
     """
-    from bot.store import backup
+    from bot.store import maintenance
     from bot.store.database import open_database, without_secrets
 
     engine = open_database(settings_from(config))
-    rows = backup.restore(file, engine)
+    rows = maintenance.restore(file, engine)
     print(f"Copied {file} to {without_secrets(engine.url)}. {_summary(rows)}")
 
 

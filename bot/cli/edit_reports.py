@@ -9,15 +9,14 @@ from bot.cli.common import printable
 from bot.domain.compass import in_words
 from bot.domain.edits import Stage
 from bot.domain.outcomes import Outcome
-from bot.domain.proposals import State
 from bot.edits.plan import Plan
 from bot.settings import Settings
-from bot.store import tallies
-from bot.store.additions import Addition
+from bot.store import reports
+from bot.store.borders import Record
 from bot.store.database import Engine
+from bot.store.edits import Addition
 from bot.store.policy import Policy
-from bot.store.records import Record
-from bot.store.status import Overview
+from bot.store.reports import Overview
 
 if TYPE_CHECKING:
     from bot.edits.runner import BatchResult
@@ -67,7 +66,7 @@ def show_unwritable(records: Iterable[Record], policy: Policy) -> None:
 
 def show_held_back(engine: Engine, policy: Policy) -> None:
     with engine.connect() as connection:
-        for why, number in tallies.waiting_reasons(connection, policy).most_common():
+        for why, number in reports.waiting_reasons(connection, policy).most_common():
             print(f"{_count(number, 'proposal')} held back for review: {why}", file=sys.stderr)
 
 
@@ -87,7 +86,7 @@ def show_additions(what: str, additions: Sequence[Addition], unsettled: int, max
 
 
 def show_reopened(records: Sequence[Record]) -> None:
-    for record in (undone := [each for each in records if each.state is State.UNDONE]):
+    for record in (undone := [each for each in records if each.outcome]):
         _say(f"{_claim(record)}  [reopened]")
     if others := len(records) - len(undone):
         _say(

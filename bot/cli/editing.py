@@ -18,15 +18,12 @@ from bot.settings import Settings
 from bot.sources.live.api import Wiki
 from bot.sources.live.login import BotPassword
 from bot.sources.live.user_config import user_config
-from bot.store.additions import not_undone, to_undo
 from bot.store.batches import find_batch
 from bot.store.database import Engine, database_url, without_secrets
-from bot.store.labels import subjects_labelled
-from bot.store.ledger import unsettled
-from bot.store.pending import has_edits_to_check, pending
+from bot.store.edits import has_edits_to_check, not_undone, reopened, to_undo, unsettled
 from bot.store.policy import Policy
-from bot.store.queue import Filter
-from bot.store.reopening import reopened
+from bot.store.queue import Filter, pending
+from bot.store.readings import subjects_labelled
 
 BATCH_ID = re.compile(r"(?:\S*/CB/)?([0-9a-f]{4,32})/?", re.IGNORECASE)
 """The id of a batch, or its EditGroups URL."""

@@ -97,13 +97,12 @@ def reopen(names: BatchOrItems, config: Config = None) -> None:
     """
     from bot.cli.edit_reports import show_reopened
     from bot.cli.editing import batch_and_items
-    from bot.store import reopening
+    from bot.store import edits
     from bot.store.database import open_database
-    from bot.store.policy import Policy
 
     engine = open_database(settings := settings_from(config))
     batch, items = batch_and_items(engine, settings.wikis.wikibase, names)
-    show_reopened(reopening.reopen(engine, Policy.of(settings), batch, items, settings.review.name))
+    show_reopened(edits.reopen(engine, settings.wikis.wikibase, batch, items, settings.review.name))
 
 
 @commands.command()
@@ -124,7 +123,7 @@ def status(
     from bot.cli.edit_reports import show_status
     from bot.store.database import open_database
     from bot.store.policy import Policy
-    from bot.store.status import read_status
+    from bot.store.reports import read_status
 
     settings = settings_from(config)
     found = read_status(open_database(settings), Policy.of(settings), last)

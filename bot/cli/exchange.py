@@ -65,7 +65,6 @@ def export(
     """
     from bot.exchange import quickstatements
     from bot.exchange.export import export
-    from bot.store import silent
     from bot.store.database import open_database
     from bot.store.policy import WRITABLE, Policy, Status
     from bot.store.queue import Queue
@@ -77,8 +76,6 @@ def export(
     engine = open_database(settings)
     named = scopes.scope_from(items, items_files, column=column)
     wanted = filters.Choice(named, regions, run, task, decisions).filter(engine, usual, [*Status])
-    if Status.SILENT in wanted.statuses:
-        silent.offer_all(engine, Policy.of(settings), wanted)
 
     def leave_out(card: "Card", why: str) -> None:
         nonlocal left_out

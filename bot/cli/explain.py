@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bot.settings import Settings
     from bot.sources.base import Source
     from bot.sources.boundaries import BoundaryFiles
-    from bot.store.last_results import LastResults
+    from bot.store.readings import LastResults
 
 commands = typer.Typer()
 
@@ -81,9 +81,8 @@ def _last_read(item: str, task: TaskName | None, settings: "Settings") -> "LastR
     from bot.sources.labels import ambiguous
     from bot.sources.names import ItemName
     from bot.store.database import open_database
-    from bot.store.labels import subjects_labelled
-    from bot.store.last_results import last_results
     from bot.store.policy import Policy
+    from bot.store.readings import last_results, subjects_labelled
 
     engine, name = open_database(settings), ItemName.parse(item, "ITEM")
     subjects = [name.item] if name.item else subjects_labelled(engine, name.title)

@@ -55,9 +55,9 @@ class Choice(NamedTuple):
     def filter(self, engine: "Engine", usual: Sequence["Status"], possible: Sequence["Status"]) -> "Filter":
         """`usual` are the statuses that count if no decision is named; `possible`, those that may be named."""
         from bot.sources.names import as_item_id
-        from bot.store.labels import is_region
+        from bot.store.coverage import is_region
         from bot.store.queue import Filter
-        from bot.store.tallies import find_run
+        from bot.store.reports import find_run
 
         with engine.connect() as connection:
             if self.run and not find_run(connection, self.run):
@@ -74,7 +74,7 @@ class Choice(NamedTuple):
 
 def stored_items(engine: "Engine", named: "Scope") -> tuple[str, ...] | None:
     """The ids of the places that the user named; None if they named none. A label must be one that a run has read."""
-    from bot.store.labels import subjects_labelled
+    from bot.store.readings import subjects_labelled
 
     if not (names := named.names()):
         return None

@@ -18,10 +18,11 @@ from bot.pipeline.run import Pipeline, Results
 from bot.pipeline.tasks import make_task
 from bot.settings import Settings
 from bot.sources.base import Source
+from bot.store.coverage import refresh
 from bot.store.database import open_database
-from bot.store.places import refresh
 from bot.store.policy import Policy
-from bot.store.runs import Ending, Run, written_statements
+from bot.store.readings import written_statements
+from bot.store.runs import Ending, Run
 
 
 class RunRequest(NamedTuple):
@@ -40,7 +41,7 @@ def perform_run(job: RunRequest, source: Source, settings: Settings, stop: Stop)
     engine, log = open_database(settings), job.log or new_log(settings, job.task)
     task = make_task(job.task, settings, partial(written_statements, engine, source.wiki), stop)
     scope = job.scope + (f", shard {job.shard.number}/{job.shard.of}" if job.shard != WHOLE else "")
-    # A snapshot is judged by its content, so only a live run takes up an interrupted one without looking again.
+    # A snapshot is judged by its content, so only a live run has a listing to go on with.
     recipe = secrets.token_hex(16) if job.snapshot else digest(scope, method_digest(settings))
     shown: Results = []
     prune(engine, settings)

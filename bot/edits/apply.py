@@ -20,8 +20,8 @@ from bot.edits.runner import BatchResult, Runner, Session, run_in_turn
 from bot.settings.review import OPERATOR
 from bot.sources.entities import parse_item
 from bot.sources.live.api import NAMES_PER_REQUEST
-from bot.store.pending import has_edits_to_check
-from bot.store.records import Record
+from bot.store.borders import Record
+from bot.store.edits import has_edits_to_check
 
 
 def apply(session: Session, plan: Plan, max_edits: int | None) -> Iterator[BatchResult]:

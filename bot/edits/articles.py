@@ -20,7 +20,7 @@ from bot.sources.live.api import Wiki
 from bot.sources.live.pages import read_articles
 from bot.sources.live.settled import read_settled, was_reverted
 from bot.sources.live.templates import read_expansions
-from bot.store.records import Record
+from bot.store.borders import Record
 from bot.text.blocks import Entry, Paragraph, Table
 from bot.text.page import blocks
 

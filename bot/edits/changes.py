@@ -14,7 +14,7 @@ from bot.domain.proposals import Proposal
 from bot.domain.statements import Json
 from bot.domain.vocabulary import Vocabulary
 from bot.settings import Settings
-from bot.store.records import Record
+from bot.store.borders import Record
 
 
 class Change(Protocol):

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from bot.domain.tasks import TaskName
 from bot.settings import Settings
+from bot.store.borders import Record
 from bot.store.database import Engine
-from bot.store.ledger import trial_edits_left
-from bot.store.pending import DUE, pending, pending_edits
+from bot.store.edits import trial_edits_left
 from bot.store.policy import Policy, Status
-from bot.store.queue import Filter
-from bot.store.records import Record
+from bot.store.queue import DUE, Filter, pending, pending_edits
 
 
 class Sample(NamedTuple):

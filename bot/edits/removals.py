@@ -7,10 +7,8 @@ from bot.domain.statements import Json
 from bot.edits.changes import Change, taken_back
 from bot.edits.history import History
 from bot.edits.runner import Runner
-from bot.store import clearances
-from bot.store.clearances import Clearance
-from bot.store.records import Record
-from bot.store.reopening import reopened
+from bot.store.borders import Record
+from bot.store.edits import Clearance, cleared, remember, reopened
 
 
 class Removals:
@@ -20,7 +18,7 @@ class Removals:
 
     def sift(self, records: Sequence[Record], changes: Mapping[int, Change], entity: Json) -> list[Record]:
         """Conclude the records that the item's history speaks against, and return the others."""
-        known, allowed_again = clearances.cleared(self._engine, records), reopened(self._engine, records)
+        known, allowed_again = cleared(self._engine, records), reopened(self._engine, records)
         about = {id_ for record in records for id_ in (changes[record.id].target, changes[record.id].adds)}
         past = self._history.past(entity, about, since=min(each.revision for each in known.values()))
         clear = []
@@ -35,7 +33,7 @@ class Removals:
             else:
                 clear.append(record)
             if clearance != known[record.id]:
-                clearances.remember(self._engine, record, clearance)
+                remember(self._engine, record, clearance)
         return clear
 
 

@@ -8,16 +8,15 @@ from bot.domain.outcomes import Halted, Reverted, Setback
 from bot.domain.statements import Json, find_statement, parts
 from bot.edits.repository import Repository, deleted_or_merged
 from bot.settings.editing import Editing
-from bot.store import additions
 from bot.store.batches import Batch
-from bot.store.database import now
-from bot.store.ledger import ReportOutcome
+from bot.store.edits import ReportOutcome, WatchedEdit, not_undone, record_check, reverted_edits, watched
+from bot.store.schema import now
 
 
 def watch(repository: Repository, batch: Batch, editing: Editing, report: ReportOutcome, latest: int) -> None:
     """Check the `latest` edits for reverts, record those, and halt if there are too many."""
-    notice_reverts(repository, batch, report, additions.watched(batch.engine, batch.wiki, latest))
-    count = additions.reverted_edits(batch.engine, batch.wiki, now() - timedelta(hours=editing.revert_hours))
+    notice_reverts(repository, batch, report, watched(batch.engine, batch.wiki, latest))
+    count = reverted_edits(batch.engine, batch.wiki, now() - timedelta(hours=editing.revert_hours))
     if count >= editing.max_reverts:
         raise Setback(
             Halted(
@@ -27,21 +26,19 @@ def watch(repository: Repository, batch: Batch, editing: Editing, report: Report
         )
 
 
-def notice_reverts(
-    repository: Repository, batch: Batch, report: ReportOutcome, edits: Collection[additions.WatchedEdit]
-) -> None:
+def notice_reverts(repository: Repository, batch: Batch, report: ReportOutcome, edits: Collection[WatchedEdit]) -> None:
     """Record which additions of these edits somebody has removed or changed."""
     items = repository.entities({edit.item for edit in edits})
     for edit in edits:
         if not _is_newer(items[edit.item], edit) or not _is_newer(entity := repository.entity(edit.item), edit):
             continue
-        made = additions.not_undone(batch.engine, edit)
+        made = not_undone(batch.engine, edit)
         missing = [addition.record for addition in made if not _stands(addition.step, entity)]
-        for record in additions.record_check(batch, edit, entity["lastrevid"], missing):
+        for record in record_check(batch, edit, entity["lastrevid"], missing):
             report(record, Reverted("somebody removed or changed it, so it is never written again"))
 
 
-def _is_newer(entity: Json, edit: additions.WatchedEdit) -> bool:
+def _is_newer(entity: Json, edit: WatchedEdit) -> bool:
     """Whether the item has changed since the last check. A lagging replica may answer with an older revision."""
     return not deleted_or_merged(entity, edit.item) and entity["lastrevid"] > edit.revision
 

@@ -15,9 +15,9 @@ from bot.edits.repository import HOW_TO_GET_CONFIRMED, Repository
 from bot.edits.writer import Writer
 from bot.settings import Settings
 from bot.store.batches import Batch
+from bot.store.borders import Record
 from bot.store.database import Engine
-from bot.store.ledger import Ledger, ReportOutcome
-from bot.store.records import Record
+from bot.store.edits import Ledger, ReportOutcome
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from bot.edits.pieces import first_piece
 from bot.edits.repository import deleted_or_merged
 from bot.edits.reverts import notice_reverts
 from bot.edits.runner import BatchResult, Runner, Session, run_in_turn
-from bot.store.additions import Addition, UndoTarget, not_undone, watched
-from bot.store.records import Record
+from bot.store.borders import Record
+from bot.store.edits import Addition, UndoTarget, not_undone, watched
 
 
 def undo(session: Session, written: Sequence[UndoTarget], max_edits: int | None) -> Iterator[BatchResult]:

@@ -20,9 +20,9 @@ from bot.edits.refusals import may_be_saved, outcome_of
 from bot.edits.repository import Repository, deleted_or_merged
 from bot.settings import Settings
 from bot.sources.live.errors import ServiceError
-from bot.store.database import now
-from bot.store.ledger import Ledger
-from bot.store.records import Record
+from bot.store.borders import Record
+from bot.store.edits import Ledger
+from bot.store.schema import now
 
 log = logging.getLogger(__name__)
 

@@ -10,16 +10,14 @@ from bot.domain.proposals import State
 from bot.exchange import sheet
 from bot.review.typed import parse_directions
 from bot.settings import Settings
+from bot.store.borders import Record, ends_of, find_record, with_ids
 from bot.store.database import Connection, Engine, writing
-from bot.store.desk import OBJECTION_NOTED, Desk, Overtaken, Seen
-from bot.store.queue import find_record
-from bot.store.records import Record, with_ids
-from bot.store.reviews import Refusal
-from bot.store.vetoes import ends_of
+from bot.store.decisions import Overtaken, Refusal, Reviewer, Seen
 
 APPROVE = ("approve", "approved", "a", "yes", "y", "ok", "correct", "corrected")
 REJECT = ("reject", "rejected", "r", "no", "n", "veto")
 UNDECIDED = ("", "skip", "s")
+FILLED_IN = ("decision", "directions", "comment")
 NAMED_AT_MOST = 20
 
 
@@ -39,20 +37,20 @@ def import_decisions(
 
     A row whose proposal has changed since the export stops the import, unless there is a `leave_out` to tell.
     """
-    rows = [row for row in sheet.read(path) if row.key or row.cells["decision"]]  # not the notes and sums
+    rows = [row for row in sheet.read(path) if row.key or any(map(row.cells.get, FILLED_IN))]  # not notes and sums
     results: Counter[str] = Counter()
     problems: list[str] = []
     changed: list[str] = []
     decided: set[str] = set()
     in_group = sum(_decision(row) in APPROVE for row in rows) > 1
     with writing(engine) as connection:
-        desk = Desk(connection, settings.review.name, settings.ids.points)
+        reviewer = Reviewer(connection, settings.review.name, settings.ids.points)
         for row, record in _with_records(rows, connection):
             try:
-                results[_record(row, record, desk, in_group=in_group)] += 1
+                results[_record(row, record, reviewer, in_group=in_group)] += 1
             except (Refusal, ValueError) as problem:
                 by_others = isinstance(problem, Changed | Overtaken) and row.cells["key"] not in decided
-                said = str(problem).removesuffix(OBJECTION_NOTED)  # a refused import keeps nothing
+                said = problem.change if isinstance(problem, Overtaken) else problem  # a refused import notes nothing
                 (changed if by_others else problems).append(f"{path}, line {row.line}: {said}")
             else:
                 decided.add(row.cells["decision"] and row.cells["key"])
@@ -90,7 +88,7 @@ def _decision(row: sheet.DecisionRow) -> str:
     return row.cells["decision"].casefold() or ("approve" if is_filled_in else "")
 
 
-def _record(row: sheet.DecisionRow, stored: Record | None, desk: Desk, *, in_group: bool) -> str:
+def _record(row: sheet.DecisionRow, stored: Record | None, reviewer: Reviewer, *, in_group: bool) -> str:
     word = _decision(row)
     if word not in APPROVE + REJECT + UNDECIDED:
         raise ValueError(f"“{word[:40]}” is not a decision: write approve or reject, or leave it empty")
@@ -101,9 +99,9 @@ def _record(row: sheet.DecisionRow, stored: Record | None, desk: Desk, *, in_gro
             return "without a decision"
         raise
     if word in REJECT:
+        is_objection = reviewer.reject(seen, row.cells.get("comment", "")).state is State.DISPUTED
         if record.state is State.REJECTED:
             return "recorded before"
-        is_objection = desk.reject(seen, row.cells.get("comment", "")).state is State.DISPUTED
         return "objected to an approval" if is_objection else "rejected"
 
     directions = parse_directions(row.cells["directions"])
@@ -119,7 +117,7 @@ def _record(row: sheet.DecisionRow, stored: Record | None, desk: Desk, *, in_gro
         return "recorded before"
     if word.startswith("correct") and as_stored:
         raise ValueError(f"the decision is “{word}”, but the directions are unchanged: change them or write approve")
-    approved = desk.approve(seen, directions, row.cells.get("comment", ""), in_group=in_group)
+    approved = reviewer.approve(seen, directions, row.cells.get("comment", ""), in_group=in_group)
     return "filled in" if record.proposal.is_silent else "corrected" if approved.correction else "approved"
 
 

@@ -11,9 +11,9 @@ from bot.exchange import formats, sheet, wikitext
 from bot.review.cards import Card, card_of
 from bot.review.markup import full_card
 from bot.settings import Settings
+from bot.store.borders import from_rows
 from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue
-from bot.store.records import from_rows
 
 SHARED_FROM = 5000
 """Proposals. For fewer, starting more processes does not pay."""

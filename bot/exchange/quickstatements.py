@@ -9,15 +9,17 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from bot.domain.compass import in_words
+from bot.domain.compass import Direction, in_words
+from bot.domain.proposals import Proposal
 from bot.domain.references import citing_article, quotes_for
 from bot.domain.statements import Json, entity_in
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
-from bot.store.database import now
+from bot.store.borders import Record, ends_of
 from bot.store.policy import WRITABLE
-from bot.store.queue import Filter, LastReading, Queue
-from bot.store.records import Record
+from bot.store.queue import Filter, Queue
+from bot.store.readings import LastReading, last_readings
+from bot.store.schema import now
 
 FRESH_FOR = timedelta(days=2)
 """The older the reading, the likelier that a border was deleted since, which QuickStatements would bring back."""
@@ -27,11 +29,11 @@ def commands(
     queue: Queue, wanted: Filter, settings: Settings, leave_out: Callable[[Card, str], None], *, trust_snapshot: bool
 ) -> Iterator[str]:
     for records in queue.pages(wanted):
-        readings = queue.last_readings(records)
+        readings = last_readings(queue.connection, records)
         for record in records:
             card = card_of(record, settings, policy=queue.policy)
             reading = readings.get(record.id)
-            if obstacle := _unfit(card) or _outdated(card, reading, trust_snapshot):
+            if obstacle := _unfit(card) or _outdated(record, reading, trust_snapshot):
                 leave_out(card, obstacle)
             elif reading:
                 yield "\t".join(_fields(record, card, reading.at, settings)) + "\n"
@@ -48,20 +50,26 @@ def _unfit(card: Card) -> str:
     return card.foreign if card.wiki else ""
 
 
-def _outdated(card: Card, reading: LastReading | None, trust_snapshot: bool) -> str:
+def _outdated(record: Record, reading: LastReading | None, trust_snapshot: bool) -> str:
     """What the last reading of the item, which may be later than the approval, has against the command."""
     if reading is None or now() - reading.at > FRESH_FOR:
         return f"the item was not read in the last {FRESH_FOR.days} days; run again first"
-    same = [each for each in reading.proposals if each.target and each.target.id == card.target.id]
+    same = [each for each in reading.proposals if ends_of(each) == ends_of(record.proposal)]
     if len(same) > 1:
         return f"the item has {len(same)} statements with that value, and QuickStatements could pick the wrong one"
-    if not same or same[0].statement != card.statement:
+    if not same or same[0].statement != record.proposal.statement:
         return "the item has changed since it was proposed"
-    if same[0].skipped and not (same[0].is_silent and card.directions != card.proposed):  # a person gave those
+    if same[0].skipped and not (same[0].is_silent and record.correction):  # a person gave those
         return f"the last run skipped it ({same[0].skipped})"
-    if (reading.from_snapshot or not card.wiki) and not trust_snapshot:
+    if not record.correction and _basis(same[0]) != _basis(record.proposal):
+        return f"the article has changed since it was approved; it now gives “{same[0].claim()}”"
+    if (reading.from_snapshot or not record.wiki) and not trust_snapshot:
         return "it was read from a snapshot; if that is a fresh copy of the wiki to be edited, add --trust-snapshot"
     return ""
+
+
+def _basis(proposal: Proposal) -> tuple[set[Direction], list[tuple[str, str]]]:
+    return set(proposal.directions), [(quote.site, quote.sentence) for quote in proposal.quotes]
 
 
 def _fields(record: Record, card: Card, read: datetime, settings: Settings) -> Iterator[str]:

@@ -12,11 +12,12 @@ from bot.domain.statistics import wilson_interval
 from bot.exchange import wikitext
 from bot.review.cards import Card, card_of, percent, status_in_words
 from bot.settings import Settings
-from bot.store import tallies
-from bot.store.database import Connection, now
+from bot.store import reports
+from bot.store.borders import find_record
+from bot.store.database import Connection
 from bot.store.policy import WRITABLE, Policy, Status
-from bot.store.queue import find_record
-from bot.store.trial import Trial, TrialEdit
+from bot.store.reports import Trial, TrialEdit
+from bot.store.schema import now
 
 LISTED_AT_MOST = 250
 """A trial on Wikidata has 50 to 250 edits."""
@@ -107,7 +108,7 @@ class ApprovalReport:
         return (f"* {point}\n" for point in points)
 
     def _languages(self) -> Iterator[str]:
-        def cells(code: str, statuses: Counter[Status], made: tallies.Agreement) -> Iterator[str]:
+        def cells(code: str, statuses: Counter[Status], made: reports.Agreement) -> Iterator[str]:
             ready, item = sum(statuses[status] for status in WRITABLE), self._settings.ids.wikipedias.get(f"{code}wiki")
             numbers = statuses.total(), statuses[Status.WRITTEN], ready, statuses[Status.REVIEW]
             yield LANGUAGE_NAMES.get(code, wikitext.text(code)) if code else "no article"
@@ -189,7 +190,7 @@ class ApprovalReport:
         return card_of(record, self._settings)
 
 
-def _figures(made: tallies.Agreement) -> tuple[str, ...]:
+def _figures(made: reports.Agreement) -> tuple[str, ...]:
     counts = (f"{number:,}" for number in (made.total, made.approved, made.corrected, made.rejected))
     if not made.total:
         return (*counts, "none reviewed", "")

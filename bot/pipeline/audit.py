@@ -17,7 +17,9 @@ from bot.pipeline.batches import in_batches, prefetched
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import open_database
-from bot.store.runs import Ending, Run, SubjectReading, written_statements
+from bot.store.policy import Policy
+from bot.store.readings import written_statements
+from bot.store.runs import Ending, Run, SubjectReading
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +53,7 @@ def storing_corrections(
     try:
         for batch in batches:
             found = {id_: SubjectReading(NEVER_REUSED, [each for _, each in audited]) for id_, audited in batch.items()}
-            verdicts = iter(run.record(found, settings.gate))
+            verdicts = iter(run.record(found, Policy.of(settings)))
             yield {id_: [(line, _as_stored(*next(verdicts))) for line, _ in audited] for id_, audited in batch.items()}
         ending = Ending.FINISHED
     except Stopped:

@@ -19,6 +19,7 @@ from bot.pipeline.task import Task
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import SQLAlchemyError
+from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 
 logger = logging.getLogger(__name__)
@@ -39,8 +40,8 @@ class Gathered(NamedTuple):
 
 class Pipeline:
     def __init__(self, task: Task[Any], source: Source, run: Run, settings: Settings, stop: Stop) -> None:
-        self._task, self._source, self._run, self._settings, self._stop = task, source, run, settings, stop
-        self._method = method_digest(settings)
+        self._task, self._source, self._run, self._stop = task, source, run, stop
+        self._method, self._policy = method_digest(settings), Policy.of(settings)
 
     def process(self, subjects: Iterator[str], report: Callable[[int, Results], None]) -> Ending:
         """Read, weigh and store the subjects; `report` gets the number stored in each batch, and their results."""
@@ -52,7 +53,7 @@ class Pipeline:
                         raise Stopped
                     weighed = self._propose({id_: gathered.dossiers[id_] for id_ in batch if id_ in gathered.dossiers})
                     in_order = {id_: weighed.get(id_) or gathered.known[id_] for id_ in batch}
-                    report(len(in_order), self._run.record(in_order, self._settings.gate))
+                    report(len(in_order), self._run.record(in_order, self._policy))
             ending = Ending.FINISHED
         except Stopped:
             ending = Ending.STOPPED
@@ -67,8 +68,7 @@ class Pipeline:
             size = gathered.next_size
 
     def _gather(self, subjects: list[str]) -> Gathered:
-        known = self._run.readings(subjects, interrupted=True)
-        items = self._source.items([subject for subject in subjects if subject not in known])
+        known, items = {}, self._source.items(subjects)
         for id_, item in items.items():
             if isinstance(item, Unavailable):
                 known[id_] = self._skipped(id_, Reason.of("the item", item))
@@ -82,20 +82,17 @@ class Pipeline:
         for id_, dossier in gathered.items():
             size += len(encoded := msgpack.encode(dossier, order="deterministic"))
             dossiers[id_] = digest(self._method, encoded), dossier
-        for id_, reading in self._run.readings(dossiers).items():
-            if reading.fingerprint == dossiers[id_][0]:
-                known[id_] = reading
-                del dossiers[id_]
+        known |= self._run.unchanged({id_: fingerprint for id_, (fingerprint, _) in dossiers.items()})
+        dossiers = {id_: each for id_, each in dossiers.items() if id_ not in known}
         return Gathered(subjects, known, dossiers, next_size(len(gathered), size))
 
     def _follow_merges(self, subjects: Collection[Item]) -> None:
-        """Carry vetoes over to merged items, so that a rejected statement is not proposed again under a new id."""
+        """Tell the store of merged items: a rejected statement must not come back under a new id."""
         near = {each.target for item in subjects for each in item.borders if each.target}
-        own = {item.id for item in subjects}
-        ends = self._source.items(self._run.vetoed_with(own | near) - own)
+        ends = self._source.items(self._run.maybe_merged({item.id for item in subjects}, near))
         absent = {id_: end for id_, end in ends.items() if isinstance(end, Unavailable)}
         if merged := {id_: end.merged_into for id_, end in absent.items() if end.merged_into}:
-            self._run.follow_merges(merged)
+            self._run.follow_merges(merged, self._policy)
 
     def _propose(self, dossiers: dict[str, tuple[str, Any]]) -> dict[str, SubjectReading]:
         def propose(ids: Sequence[str]) -> dict[str, SubjectReading]:

@@ -7,8 +7,8 @@ from flask import Blueprint, Response, abort, g, request, session
 
 from bot.review.context import open_queue, site
 from bot.settings.wikis import LOOPBACK
+from bot.store.decisions import Barred, is_barred
 from bot.store.logins import LoggedInUser, account_of
-from bot.store.reviews import Barred, is_barred
 
 HEALTH_CHECK = "/healthz"
 

@@ -12,16 +12,15 @@ from bot.review.access import own_page
 from bot.review.arguments import LANGUAGES_COOKIE, as_directions, as_items
 from bot.review.cards import card_of
 from bot.review.context import as_json, open_queue, site, wants_json, warn
+from bot.store.borders import Record
 from bot.store.database import writing
-from bot.store.decided import group_members
-from bot.store.desk import LONGEST_NOTE, Desk, Overtaken, Seen
+from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen, group_members
 from bot.store.queue import PAGE
-from bot.store.records import Record
-from bot.store.reviews import Barred, Refusal
-from bot.store.silent import offer
 
 TAKEN_BACK = "Taken back"
 VERBS = {State.APPROVED: "Approved", State.REJECTED: "Rejected", State.DISPUTED: "Objected to an approval"}
+LONGEST_DRAFT = 500
+"""Characters of a note that an address carries: as many as the card's field takes."""
 WARNINGS_SHOWN = 2
 """Few, since they are stored in a cookie."""
 
@@ -40,33 +39,31 @@ def approve() -> Response:
         warn("Nothing is recorded yet. Read the new heading and the evidence, then approve.")
         return redirect(unfinished_decision() or own_page(None), 303)
     options = {"surrounds": "surrounds" in form, "in_group": len(group) > 1 or "ticked" in form}
-    return _decide(group, lambda desk, seen: desk.approve(seen, directions, form.get("reason", ""), **options))
+    return _decide(group, lambda reviewer, seen: reviewer.approve(seen, directions, form.get("reason", ""), **options))
 
 
 @actions.post("/reject")
 def reject() -> Response:
-    return _decide(_named(), lambda desk, seen: desk.reject(seen, request.form.get("reason", "")))
+    return _decide(_named(), lambda reviewer, seen: reviewer.reject(seen, request.form.get("reason", "")))
 
 
 @actions.post("/take-back")
 def take_back() -> Response:
     """The decisions named in `seen`, or all that were made together at the time in `group`."""
     if "group" not in request.form:
-        return _decide(_named(), Desk.take_back, TAKEN_BACK)
+        return _decide(_named(), Reviewer.take_back, TAKEN_BACK)
     at = request.form.get("group", type=datetime.fromisoformat) or abort(400, "A group is named by its time.")
     with open_queue() as queue:
         group = group_members(queue.connection, g.reviewer or "", at)
-    return _decide(group, Desk.take_back, TAKEN_BACK)
+    return _decide(group, Reviewer.take_back, TAKEN_BACK)
 
 
 @actions.post("/fill-in")
 def fill_in() -> Response:
-    """Make cards of the silent borders of some places, and show the first."""
+    """Show the first silent border of some places."""
     if not g.reviewer:
         abort(403, g.refusal)
     items = request.form.get("item", type=as_items) or abort(400, f"Name up to {PAGE} places, such as Q1,Q2.")
-    with writing(site().engine) as connection:
-        offer(connection, items)
     return redirect(url_for("cards.review", status=State.SILENT, item=",".join(items)), 303)
 
 
@@ -92,7 +89,7 @@ def unfinished_decision() -> str | None:
         proposal_id=int(proposal_id),
         draft=form["seen"] if "rose" in form else None,
         direction=form.getlist("direction"),
-        note=form.get("reason", "")[:LONGEST_NOTE] or None,
+        note=form.get("reason", "")[:LONGEST_DRAFT] or None,
         then=form.get("then"),
     )
 
@@ -107,16 +104,16 @@ def _named() -> list[Seen]:
         abort(400, "A proposal is named by its id and version, such as 12.1.")
 
 
-def _decide(group: list[Seen], decision: Callable[[Desk, Seen], Record], verb: str = "") -> Response:
+def _decide(group: list[Seen], decision: Callable[[Reviewer, Seen], Record], verb: str = "") -> Response:
     if not g.reviewer:
         abort(403, g.refusal)
     made, refused = [], {}
     try:
         with writing(site().engine) as connection:
-            desk = Desk(connection, g.reviewer, site().settings.ids.points)
+            reviewer = Reviewer(connection, g.reviewer, site().settings.ids.points)
             for seen in group:
                 try:
-                    made.append(decision(desk, seen))
+                    made.append(decision(reviewer, seen))
                 except Refusal as refusal:
                     refused[seen] = refusal
     except Barred as barred:
@@ -147,7 +144,7 @@ def _report(made: list[Record], refused: dict[Seen, Refusal], verb: str) -> None
         first = made[0]
         is_correction = first.correction and first.proposal.directions and first.state is State.APPROVED
         session["last"] = {
-            "verb": verb or ("Corrected" if is_correction else VERBS[first.state]),
+            "verb": verb or ("Corrected" if is_correction else VERBS.get(first.state, "Recorded")),
             "what": first.claim[:200] if len(made) == 1 else f"{len(made)} proposals",
             "seen": [] if verb == TAKEN_BACK else [str(Seen.of(record)) for record in made],
             "again": own_page(request.form.get("here"))[:800],

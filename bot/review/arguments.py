@@ -10,13 +10,18 @@ from flask import abort, request, url_for
 from bot.domain.compass import POINTS, Direction
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import TaskName
+from bot.store.borders import LARGEST_ID
 from bot.store.policy import Status
 from bot.store.queue import PAGE, Filter
-from bot.store.records import LARGEST_ID
 
 FILTERS = ("q", "status", "task", "region", "reason", "language", "least", "most", "run", "batch", "item")
 ANY = "any"
 LANGUAGES_COOKIE = "borderbot-languages"
+HOLDER_COOKIE = "borderbot-cards"
+"""Names the browser that cards are handed to.
+
+It is not in the session, so that it outlasts a new login or a restart.
+"""
 
 T = TypeVar("T")
 

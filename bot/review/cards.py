@@ -5,6 +5,7 @@ import math
 from msgspec import Struct
 
 from bot.domain.compass import Direction
+from bot.domain.decisions import Word, not_taken_back
 from bot.domain.evidence import Bearing, Evidence, Quote, Stance
 from bot.domain.places import Place, Point
 from bot.domain.proposals import State, TaskName
@@ -12,9 +13,9 @@ from bot.domain.surveys import Survey
 from bot.review.links import item_url, revision_url
 from bot.settings import Settings
 from bot.settings.wikis import WIKIDATA
-from bot.store.desk import UNWRITTEN, Seen
+from bot.store.borders import Record
+from bot.store.decisions import Seen, last_word, may_take_back
 from bot.store.policy import DEMO, Policy, Status
-from bot.store.records import Record
 
 STATUS_WORDS = {
     Status.REVIEW: "waiting",
@@ -44,6 +45,18 @@ class Finding(Struct, frozen=True):
     @property
     def quote(self) -> Quote | None:
         return self.evidence if isinstance(self.evidence, Quote) else None
+
+
+class Opinion(Struct, frozen=True):
+    """What a reviewer last said of the proposal."""
+
+    reviewer: str
+    word: Word
+    claim: str
+    note: str
+    objects: bool
+    """Whether it is a rejection that stands against the card's claim."""
+    can_be_taken_back: bool
 
 
 class Card(Struct, frozen=True):
@@ -78,6 +91,7 @@ class Card(Struct, frozen=True):
     replaces: tuple[Direction, ...] = ()
     """The directions that the statement has now, where the proposal is to correct them."""
     survey: Survey | None = None
+    opinions: tuple[Opinion, ...] = ()
 
     @property
     def is_open(self) -> bool:
@@ -97,12 +111,16 @@ class Card(Struct, frozen=True):
 
     def may_reject(self, name: str | None) -> bool:
         """Rejecting what another reviewer approved is allowed too, and counts as an objection."""
-        opponents = {Status.APPROVED: self.reviewer, Status.DISPUTED: self.objector}
+        if self.status is Status.DISPUTED:
+            return bool(name) and not any(each.objects and each.reviewer == name for each in self.opinions)
         is_proposed = self.is_open and self.status is not Status.SILENT
-        return bool(name) and (is_proposed or opponents.get(self.status, name) != name)
+        return bool(name) and (is_proposed or (self.status is Status.APPROVED and name != self.reviewer))
+
+    def opinion_of(self, name: str | None) -> Opinion | None:
+        return next((each for each in self.opinions if each.reviewer == name), None)
 
     def may_take_back(self, name: str | None) -> bool:
-        return bool(name) and self.status in map(Status, UNWRITTEN) and name in (self.reviewer, self.objector)
+        return bool((own := self.opinion_of(name)) and own.can_be_taken_back)
 
     @property
     def evidence(self) -> tuple[Finding, ...]:
@@ -186,4 +204,20 @@ def card_of(
         objector=record.objector,
         replaces=proposal.replaces,
         survey=proposal.survey,
+        opinions=_opinions(record) if record.decisions else (),
+    )
+
+
+def _opinions(record: Record) -> tuple[Opinion, ...]:
+    last_words = (each for each in not_taken_back(record.decisions) if each == last_word(record, each.reviewer))
+    return tuple(
+        Opinion(
+            each.reviewer,
+            each.word,
+            record.proposal.claim(each.directions),
+            each.note,
+            each in record.standing.rejections,
+            may_take_back(record, each.reviewer),
+        )
+        for each in last_words
     )

@@ -10,10 +10,12 @@ from flask import Blueprint, Flask, abort, current_app, redirect, request, sessi
 from werkzeug import Response
 
 from bot.review.access import own_page
+from bot.review.arguments import HOLDER_COOKIE
 from bot.review.context import site, warn
 from bot.settings import Settings
 from bot.sources.live.client import user_agent
 from bot.store import logins
+from bot.store.queue import release
 
 LAPSED = ("mismatching_state", "invalid_grant")
 """The errors of a login that took too long or began in another browser."""
@@ -75,6 +77,7 @@ def finish() -> Response:
 
 @login.post("/logout")
 def end() -> Response:
+    release(site().engine, request.cookies.get(HOLDER_COOKIE, ""))
     _log_out()
     return redirect(own_page(None), 303)
 

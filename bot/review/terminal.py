@@ -11,13 +11,11 @@ from bot.domain.proposals import State
 from bot.review.cards import Card, card_of, percent
 from bot.review.typed import parse_directions
 from bot.settings import Settings
-from bot.store import handouts
+from bot.store.borders import Record
 from bot.store.database import Engine, writing
-from bot.store.desk import Desk, Overtaken, Seen
+from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
 from bot.store.policy import Policy
-from bot.store.queue import Filter, Queue
-from bot.store.records import Record
-from bot.store.reviews import Barred, Refusal
+from bot.store.queue import Filter, Queue, hand_out, release
 
 HELP = "a approve · c NE E correct · r [reason] reject · s skip · u take back · q quit"
 STYLES = {"place": "bold cyan", "direction": "bold yellow", "agrees": "green", "contradicts": "red"}
@@ -37,7 +35,7 @@ class TerminalReview:
                 with self._engine.connect() as connection:
                     queue = Queue(connection, policy)
                     found, waiting = queue.page(wanted, self._after, size=1), queue.count(wanted)
-                if found := handouts.hand_out(self._engine, policy, wanted, holder, found, size=1):
+                if found := hand_out(self._engine, policy, wanted, holder, found, size=1):
                     self._show(card_of(found[0], self._settings), waiting)
                 else:
                     left = f"That was the last one; {waiting} skipped or with other reviewers."
@@ -45,7 +43,7 @@ class TerminalReview:
                 if not (found or self._made) or not self._ask(found[0] if found else None):
                     break
         finally:
-            handouts.release(self._engine, holder)
+            release(self._engine, holder)
         if self._made:
             self._say(f"Decisions recorded: {len(self._made)}. `borderbot apply --write` writes the approved ones.")
 
@@ -71,31 +69,33 @@ class TerminalReview:
     def _obey(self, command: str, rest: str, record: Record | None) -> bool:
         if command in ("u", "undo") and self._made:
             last = self._made.pop()
-            self._decide("Taken back", lambda desk: desk.take_back(Seen.of(last)))
+            self._decide("Taken back", lambda reviewer: reviewer.take_back(Seen.of(last)))
             self._after = last.id - 1
             return True
         if not record:
             return False
         if command in ("a", "approve") and not rest:
-            self._made.append(self._decide("Approved", lambda desk: desk.approve(Seen.of(record))))
+            self._made.append(self._decide("Approved", lambda reviewer: reviewer.approve(Seen.of(record))))
         elif command in ("c", "correct"):
             directions = parse_directions(rest.removesuffix("!"))
             if on_opposite_sides(directions) and not rest.endswith("!"):
                 raise ValueError("These point opposite ways. If the border really runs round, end the line with “!”.")
             seen = Seen.of(record)
-            self._made.append(self._decide("Approved", lambda desk: desk.approve(seen, directions, surrounds=True)))
+            self._made.append(
+                self._decide("Approved", lambda reviewer: reviewer.approve(seen, directions, surrounds=True))
+            )
         elif command in ("r", "reject"):
-            self._made.append(self._decide("Rejected", lambda desk: desk.reject(Seen.of(record), rest)))
+            self._made.append(self._decide("Rejected", lambda reviewer: reviewer.reject(Seen.of(record), rest)))
         elif command not in ("s", "skip"):
             return False
         self._after = record.id
         return True
 
-    def _decide(self, verb: str, decision: Callable[[Desk], Record]) -> Record:
+    def _decide(self, verb: str, decision: Callable[[Reviewer], Record]) -> Record:
         refused = None
         with writing(self._engine) as connection:
             try:
-                record = decision(Desk(connection, self._settings.review.name, self._settings.ids.points))
+                record = decision(Reviewer(connection, self._settings.review.name, self._settings.ids.points))
             except Refusal as refusal:  # an objection that came too late is still noted
                 refused = refusal
         if refused:

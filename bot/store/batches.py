@@ -13,8 +13,7 @@ import sqlalchemy as sa
 
 from bot.settings.editing import Editing
 from bot.store.database import writing
-from bot.store.edit_tables import batches, leases, paces
-from bot.store.tables import now
+from bot.store.schema import batches, leases, now, paces
 
 
 class Batch:

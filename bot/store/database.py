@@ -17,7 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError as SQLAlchemyError
 from bot.domain.errors import Failure, UsageError
 from bot.settings import Settings
 from bot.store.migrations import migrate
-from bot.store.tables import now as now
+from bot.store.schema import now as now
 
 TOOLSDB_HOST = "tools.db.svc.wikimedia.cloud"
 

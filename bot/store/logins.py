@@ -8,8 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from bot.store.database import writing
-from bot.store.review_tables import logins
-from bot.store.tables import now
+from bot.store.schema import logins, now
 
 LASTS = timedelta(hours=4)
 """As long as Wikimedia's access tokens. Groups and blocks are read again at the next login."""

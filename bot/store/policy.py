@@ -12,19 +12,21 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from bot.domain.gate import LOW_CONFIDENCE, MIRROR_VETOED, Decision, decide
-from bot.domain.proposals import READER, Reason, State, TaskName
+from bot.domain.gate import LOW_CONFIDENCE, MIRROR_VETOED, Decision, Verdict, decide
+from bot.domain.proposals import READER, Proposal, Reason, State, TaskName
 from bot.settings import Settings
-from bot.store.records import FACTS, Facts, Record, models_key
+from bot.store.borders import FACTS, Facts, Record, models_key
+from bot.store.schema import proposals
 from bot.store.search import has_entry
-from bot.store.tables import proposals
 
 DEMO = "demo"
 """What the demo's proposals have in place of a wiki."""
 
 NEEDS_REVIEW = "this kind of edit always needs a review"
 OLDER_READER = "an older version of borderbot read it; run again"
+GAINSAID = "a reviewer has spoken against it before"
 OTHER_MODEL = "a model that is not in the settings checked it; run again"
+OUTRANKED = Reason("another task has a proposal for it")
 
 Condition = sa.ColumnElement[bool]
 
@@ -51,6 +53,8 @@ class Status(StrEnum):
 
 
 WRITABLE = (Status.APPROVED, Status.WRITE)
+NOT_PROPOSALS = (State.SILENT, State.UNPROPOSED)
+"""The rows in these states are in no list and no count of proposals, unless they are asked for."""
 
 
 class HoldRule(NamedTuple):
@@ -69,7 +73,7 @@ def _all(conditions: Any) -> Any:
 
 
 GATE_RULES = (
-    HoldRule(lambda it, _: it.doubt != "", lambda it: it.doubt),
+    HoldRule(lambda it, _: it.doubts != "", lambda it: it.doubts),
     HoldRule(lambda it, policy: it.confidence < policy.write, lambda _: LOW_CONFIDENCE),
 )
 """The same conditions as in `domain.gate.decide`."""
@@ -78,11 +82,12 @@ RULES = (
     *GATE_RULES,
     HoldRule(lambda it, _: it.hold != "", lambda it: it.hold),
     HoldRule(  # where a doubt holds it already, this would only say the same again
-        lambda it, policy: (it.doubt == "") & _all(it.task != task for task in policy.unreviewed_tasks),
+        lambda it, policy: (it.doubts == "") & _all(it.task != task for task in policy.unreviewed_tasks),
         lambda _: NEEDS_REVIEW,
     ),
     HoldRule(lambda it, _: it.reader < READER, lambda _: OLDER_READER),
     HoldRule(lambda it, policy: _all(it.models != key for key in policy.models), lambda _: OTHER_MODEL),
+    HoldRule(lambda it, _: it.gainsaid, lambda _: GAINSAID),
     HoldRule(lambda it, _: it.mirror_vetoed, lambda _: MIRROR_VETOED),
 )
 
@@ -125,6 +130,19 @@ class Policy:
         found = [*([] if decision is Decision.WRITE else [reason]), *proposal.doubts, *further]
         return list(dict.fromkeys(found))
 
+    def verdict(self, finding: Proposal, record: Record | None) -> Verdict:
+        """What a run and `explain` say of a finding, given the record of its border."""
+        if finding.skipped or not record:
+            return decide(finding, self)
+        if record.state is not State.OPEN:
+            decided = f"decided by {record.reviewer}" if record.reviewer else ""
+            return Verdict(Decision.SKIP, Reason(f"settled earlier ({record.state})", decided))
+        if record.proposal.task is not finding.task:
+            return Verdict(Decision.SKIP, OUTRANKED)
+        if self.status(record) is Status.REVIEW:
+            return Verdict(Decision.REVIEW, self.reasons(record)[0])
+        return decide(record.proposal, self)
+
     def foreign(self, wiki: str) -> str:
         """Why a proposal from this wiki cannot be written to the one in the settings, approved or not; else empty."""
         causes = {self.wiki: "", DEMO: "it is from the demo", "": "its snapshot records no wiki"}
@@ -151,10 +169,10 @@ class Policy:
             else_=Status.WRITE.value,
         )
 
-    def further_reasons(self) -> list[tuple[Condition, sa.ColumnElement[str] | str]]:
+    def further_reasons(self, facts: Facts = FACTS) -> list[tuple[Condition, sa.ColumnElement[str] | str]]:
         """With the doubts, this is `reasons` as SQL: when each applies, and its kind."""
-        low = (FACTS.doubt == "") & (FACTS.confidence < self.write), LOW_CONFIDENCE
-        return [low, *((rule.applies(FACTS, self), rule.reason(FACTS)) for rule in RULES[len(GATE_RULES) :])]
+        low = (facts.doubts == "") & (facts.confidence < self.write), LOW_CONFIDENCE
+        return [low, *((rule.applies(facts, self), rule.reason(facts)) for rule in RULES[len(GATE_RULES) :])]
 
     def held_for(self, kind: str) -> Condition:
         """Whether this is among the reasons, gravest or not."""

@@ -2,26 +2,27 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
 
 import sqlalchemy as sa
 
 from bot.domain.chunks import chunked
-from bot.domain.proposals import Proposal, State, TaskName
-from bot.store import tallies
-from bot.store.edit_tables import outcomes
-from bot.store.policy import Policy, Status
-from bot.store.records import RECORDS, Record, decode_reading, directions_in, from_rows, with_ids
-from bot.store.review_tables import handouts
+from bot.domain.proposals import State, TaskName
+from bot.store import reports
+from bot.store.borders import RECORDS, Record, among, fetch, from_rows, with_ids
+from bot.store.database import writing
+from bot.store.packing import directions_in
+from bot.store.policy import NOT_PROPOSALS, WRITABLE, Policy, Status
+from bot.store.schema import handouts, history, insert_new, now, outcomes, proposals, readings, sightings
 from bot.store.search import entries, fold, has_entry, matching_names
-from bot.store.tables import history, now, proposals, readings, runs, sightings
 
 PAGE = 50
 AT_ONCE = 500
 COUNTED = 1000
 SUGGESTED = 8
+HELD_FOR = timedelta(minutes=5)
 
 column = proposals.c
 
@@ -29,7 +30,7 @@ column = proposals.c
 @dataclass(frozen=True)
 class Filter:
     statuses: tuple[Status, ...] = (Status.REVIEW,)
-    """Empty for any."""
+    """Empty for every proposal."""
     search: str = ""
     task: TaskName | None = None
     regions: tuple[str, ...] = ()
@@ -47,12 +48,11 @@ class Filter:
     """Leaves out the cards that are handed to others than this holder."""
 
     def conditions(self, policy: Policy) -> Iterator[sa.ColumnElement[bool]]:
-        if self.statuses:
-            yield policy.having(*self.statuses)
+        yield policy.having(*self.statuses) if self.statuses else column.state.not_in(NOT_PROPOSALS)
         if self.search:
             yield matching_names(self.search)
-        if self.items is not None:  # written out, since a list may be longer than a query can have parameters
-            yield column.subject.in_(sa.bindparam(None, self.items, expanding=True, literal_execute=True))
+        if self.items is not None:
+            yield among(column.subject, self.items)
         if self.task:
             yield column.task == self.task
         if self.regions:
@@ -70,16 +70,19 @@ class Filter:
             yield column.confidence >= self.least
         if self.most is not None:
             yield column.confidence <= self.most
-        if self.run is not None:
+        if self.joins_sightings:
             yield (sightings.c.run_id == self.run) & (sightings.c.proposal_id == column.id)
+        elif self.run is not None:  # a silent border belongs to the run that last read its place
+            read = sa.exists().where(*(readings.c[name] == column[name] for name in ("subject", "task", "wiki")))
+            seen = column.id.in_(sa.select(sightings.c.proposal_id).filter_by(run_id=self.run))
+            yield seen | ((column.state == State.SILENT) & read.where(readings.c.run_id == self.run))
+
+    @property
+    def joins_sightings(self) -> bool:
+        return self.run is not None and Status.SILENT not in self.statuses
 
 
-class LastReading(NamedTuple):
-    at: datetime
-    from_snapshot: bool
-    """If so, what was read may be of any age."""
-    proposals: list[Proposal]
-    """All that was found for the subject, skips included."""
+DUE = Filter(WRITABLE)
 
 
 class Queue:
@@ -120,16 +123,16 @@ class Queue:
 
     def statuses(self, wanted: Filter) -> Counter[Status]:
         """How many of the proposals that fit have each status."""
-        return tallies.statuses(self.connection, self.policy, *wanted.conditions(self.policy))
+        return reports.statuses(self.connection, self.policy, *wanted.conditions(self.policy))
 
     def reasons(self) -> Counter[str]:
         """Why the waiting proposals were held back, and how many for each reason."""
-        return tallies.waiting_reasons(self.connection, self.policy)
+        return reports.waiting_reasons(self.connection, self.policy)
 
     def reason_kinds(self) -> list[str]:
         """The reasons that open proposals may have, without counting."""
         doubts = self.connection.scalars(sa.select(column.doubts).distinct().where(column.state == State.OPEN))
-        undoubted = sa.select(column.hold).distinct().where(column.state == State.OPEN, column.doubt == "")
+        undoubted = sa.select(column.hold).distinct().where(column.state == State.OPEN, column.doubts == "")
         kinds = {kind for each in doubts for kind in entries(each)} | set(self.connection.scalars(undoubted))
         return [*sorted(kinds - {""}), *(kind for _, kind in self.policy.further_reasons() if isinstance(kind, str))]
 
@@ -151,24 +154,15 @@ class Queue:
         differ = (r for r in records if read.get(r.id) and set(read[r.id]) != set(r.proposal.directions))
         return {record.id: record.proposal.claim(read[record.id]) for record in differ}
 
-    def last_readings(self, records: Collection[Record]) -> dict[int, LastReading]:
-        """The last reading of each record's subject, by the record's id."""
-        query = sa.select(readings, runs.c.started, runs.c.snapshot).join(runs, runs.c.id == readings.c.run_id)
-        rows = self.connection.execute(query.where(readings.c.subject.in_({r.proposal.subject.id for r in records})))
-        found = {
-            (row.wiki, row.task, row.subject): LastReading(row.started, row.snapshot, decode_reading(row.body))
-            for row in rows
-        }
-        keys = {record.id: (record.wiki, record.proposal.task, record.proposal.subject.id) for record in records}
-        return {record_id: found[key] for record_id, key in keys.items() if key in found}
-
     def history(self, record: Record) -> list[dict[str, Any]]:
         events = sa.select(history.c.at, history.c.actor, history.c.state, history.c.note)
         rows = self.connection.execute(events.filter_by(proposal_id=record.id).order_by(history.c.id))
         return [{str(name): value for name, value in row.items()} for row in rows.mappings()]
 
     def _ids(self, wanted: Filter, after: int, size: int) -> Sequence[int]:
-        position = column.id if wanted.run is None else sightings.c.proposal_id  # the same; this one needs no sorting
+        position = (
+            sightings.c.proposal_id if wanted.joins_sightings else column.id
+        )  # the same; this one needs no sorting
         query = sa.select(column.id).where(*wanted.conditions(self.policy), position > after)
         return self.connection.scalars(query.order_by(position).limit(size)).all()
 
@@ -176,5 +170,63 @@ class Queue:
         return with_ids(self.connection, ids)
 
 
-def find_record(connection: sa.Connection, proposal_id: int) -> Record | None:
-    return next(iter(with_ids(connection, [proposal_id])), None)
+def pending(engine: sa.Engine, policy: Policy, wanted: Filter = DUE, *, here: bool | None = None) -> Iterator[Record]:
+    """What a person approved, then what the policy lets through unreviewed. `here` is whether it is of this wiki."""
+    query = RECORDS if here is None else RECORDS.where(_of_wiki(policy, here))
+    for status in (each for each in WRITABLE if each in wanted.statuses):
+        yield from _in_pages(engine, query.where(*replace(wanted, statuses=(status,)).conditions(policy)))
+
+
+def pending_edits(engine: sa.Engine, policy: Policy, wanted: Filter) -> list[tuple[TaskName, str]]:
+    """The task and the item of each edit that is pending on this wiki."""
+    if not wanted.statuses:
+        return []
+    query = sa.select(proposals.c.task, proposals.c.subject).where(_of_wiki(policy, True), *wanted.conditions(policy))
+    with engine.connect() as connection:
+        return [(TaskName(task), item) for task, item in connection.execute(query.distinct())]
+
+
+def _of_wiki(policy: Policy, here: bool) -> sa.ColumnElement[bool]:
+    return proposals.c.wiki == policy.wiki if here else proposals.c.wiki != policy.wiki
+
+
+def _in_pages(engine: sa.Engine, query: sa.Select[Any]) -> Iterator[Record]:
+    """No connection stays open while the caller works."""
+    last = 0
+    while True:
+        with engine.connect() as connection:
+            page = fetch(connection, query.where(proposals.c.id > last).order_by(proposals.c.id).limit(AT_ONCE))
+        yield from page
+        if len(page) < AT_ONCE:
+            return
+        last = page[-1].id
+
+
+def hand_out(
+    engine: sa.Engine, policy: Policy, wanted: Filter, holder: str, records: list[Record], size: int
+) -> list[Record]:
+    """These records, or where others hold them, the next that fit. From now on the holder has them for a while.
+
+    That spares reviewers double work. It is the version of a card that guards the decision.
+    """
+    while records and not _hold(engine, [record.id for record in records], holder):
+        with engine.connect() as connection:
+            records = Queue(connection, policy).page(replace(wanted, free_for=holder), records[0].id - 1, size)
+    return records
+
+
+def release(engine: sa.Engine, holder: str) -> None:
+    with writing(engine) as connection:
+        connection.execute(handouts.delete().filter_by(holder=holder))
+
+
+def _hold(engine: sa.Engine, ids: list[int], holder: str) -> bool:
+    """False if someone else was quicker for one of them."""
+    until, these = now() + HELD_FOR, handouts.c.proposal_id.in_(ids)
+    with writing(engine) as connection:
+        taken_over = (handouts.c.holder == holder) | (handouts.c.until <= now())
+        for id_ in ids:  # row by row and in order, so that two holders cannot deadlock
+            renewal = handouts.update().filter_by(proposal_id=id_).where(taken_over).values(holder=holder, until=until)
+            if not connection.execute(renewal).rowcount:
+                connection.execute(insert_new(handouts).values(proposal_id=id_, holder=holder, until=until))
+        return set(connection.scalars(sa.select(handouts.c.holder).where(these))) == {holder}

@@ -2,30 +2,45 @@
 
 import os
 import socket
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from datetime import timedelta
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
-from bot.domain.gate import MIRROR_VETOED, Decision, Thresholds, Verdict, decide
-from bot.domain.proposals import Proposal, Reason, State, TaskName
+from bot.domain.decisions import SENT, standing
+from bot.domain.gate import Decision, Verdict, decide
+from bot.domain.proposals import Found, Proposal, State, TaskName
 from bot.domain.tasks import COVERED_TASK
-from bot.store import places
+from bot.store import coverage
+from bot.store.borders import (
+    Ends,
+    Record,
+    among,
+    columns_of,
+    ends_of,
+    finding_rows,
+    lock,
+    put_findings,
+    rank,
+    record_of,
+    restate,
+)
 from bot.store.database import writing
-from bot.store.inserting import columns_of, insert, insert_all, note_on, record_sightings
-from bot.store.records import RECORDS, Record, as_json, decode_reading, fetch, move, update
-from bot.store.tables import now, proposals, readings, runs
-from bot.store.vetoes import Ends, Vetoes, ends_of
+from bot.store.decisions import lapses
+from bot.store.packing import as_json, unpack
+from bot.store.policy import Policy
+from bot.store.readings import findings_of, read_again
+from bot.store.schema import findings, history, insert_new, now, proposals, readings, runs, sightings
+from bot.store.vetoes import Vetoes
 
-RESUMABLE_FOR = timedelta(hours=36)
-"""Long enough for the next nightly job. What is resumed is checked against the wiki again before it is written."""
+NEEDS_A_DIRECTION = (Found.PROPOSAL, Found.SILENCE)
 
-REOPENED_BY_A_RUN = (State.WITHDRAWN, State.SILENT, State.DONE, State.DIFFERS)
-
+Results = list[tuple[Proposal, Verdict]]
+Numbered = list[tuple[int, Proposal]]
+"""The findings on one border, the one that counts first, each with its position among those of the place."""
 
 _again_if_dropped = retry(  # a lost connection, a deadlock, or another job that stored the same subject first
     retry=retry_if_exception_type((sa.exc.OperationalError, sa.exc.IntegrityError)),
@@ -39,6 +54,8 @@ class Ending(StrEnum):
     FINISHED = "finished"
     STOPPED = "stopped"
     FAILED = "failed"
+    DISCARDED = "discarded"
+    """In place of any other, once the operator has discarded the run."""
 
 
 class SubjectReading(NamedTuple):
@@ -49,7 +66,16 @@ class SubjectReading(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        return any(each.skipped and each.skipped.is_failure for each in self.proposals)
+        """The item could not be read, which says nothing about its borders."""
+        return any(not each.target and each.skipped and each.skipped.is_failure for each in self.proposals)
+
+    @property
+    def is_gone(self) -> bool:
+        """The item was merged or deleted."""
+        return not (self.fingerprint or self.failed or any(each.target for each in self.proposals))
+
+
+GONE = SubjectReading("", [])
 
 
 class Run:
@@ -67,52 +93,57 @@ class Run:
         snapshot: bool = False,
     ) -> None:
         self._engine, self._task, self._wiki, self._own = engine, task, wiki, {"task": task, "wiki": wiki}
+        self._rows = (proposals.c.kind == task.kind) & (proposals.c.wiki == wiki)
         self.counts: Counter[tuple[Decision, str]] = Counter()
         with writing(engine) as connection:
-            alike = sa.select(runs).filter_by(recipe=recipe, **self._own).order_by(runs.c.id.desc())
-            self._interrupted = []
-            for earlier in connection.execute(alike.where(runs.c.started > now() - RESUMABLE_FOR)).all():
-                if earlier.ending == Ending.FINISHED:
-                    break
-                self._interrupted.append(earlier.id)
+            alike = sa.select(runs.c.ending).filter_by(recipe=recipe, **self._own).order_by(runs.c.id.desc())
+            last = connection.execute(alike.limit(1)).first()
+            self.resumes = last is not None and last.ending not in (Ending.FINISHED, Ending.DISCARDED)
+            """Whether it goes on with the listing of a run that did not finish. Every place is checked afresh."""
             row = {"scope": scope, "recipe": recipe, "log": log, "started": now(), "seen": now(), "counts": "{}"}
             row |= {"host": socket.gethostname(), "pid": os.getpid(), "snapshot": snapshot}
             self.id: int = connection.execute(runs.insert().values(**self._own, **row)).lastrowid
-
-    @property
-    def resumes(self) -> bool:
-        """Whether it takes up a run that did not finish."""
-        return bool(self._interrupted)
+        self._actor = f"run {self.id}"
 
     @_again_if_dropped
-    def readings(self, subjects: Collection[str], *, interrupted: bool = False) -> dict[str, SubjectReading]:
-        """What was last found for these subjects; if `interrupted`, only by the unfinished runs that this resumes."""
-        query = sa.select(readings).filter_by(**self._own).where(readings.c.subject.in_(subjects))
-        if interrupted:
-            if not self._interrupted:
-                return {}
-            query = query.where(readings.c.run_id.in_(self._interrupted))
+    def unchanged(self, fingerprints: Mapping[str, str]) -> dict[str, SubjectReading]:
+        """What was last found for those of the subjects that had the same fingerprint then."""
+        query = sa.select(readings.c.subject, readings.c.fingerprint).filter_by(**self._own)
         with self._engine.connect() as connection:
-            return {
-                row.subject: SubjectReading(row.fingerprint, decode_reading(row.body))
-                for row in connection.execute(query)
-            }
+            stored = connection.execute(query.where(readings.c.subject.in_(fingerprints)))
+            same = [subject for subject, fingerprint in stored if fingerprint == fingerprints[subject]]
+            found = findings_of(connection, self._task, self._wiki, same)
+        return {subject: SubjectReading(fingerprints[subject], found[subject]) for subject in same}
 
     @_again_if_dropped
-    def vetoed_with(self, items: Collection[str]) -> set[str]:
-        """The items at both ends of the rejected and reverted statements that touch these items."""
+    def maybe_merged(self, subjects: Collection[str], neighbours: Collection[str]) -> set[str]:
+        """The stored items near these whose merge would matter: the ends of vetoes, and places in the coverage.
+
+        A place that was merged into one of the subjects had no neighbour but theirs.
+        """
+        near = {*subjects, *neighbours}
         with self._engine.connect() as connection:
-            return {end for ends in Vetoes(connection, self._task, self._wiki, items).by_ends for end in ends}
+            found = {end for ends in Vetoes(connection, self._task, self._wiki, near).by_ends for end in ends}
+            if self._task is COVERED_TASK:
+                borders = sa.select(proposals.c.subject, proposals.c.target)
+                borders = borders.where(self._rows, proposals.c.found != Found.NO_BORDER)
+                adjoining = {row.subject for row in connection.execute(borders.where(among(proposals.c.target, near)))}
+                theirs = connection.execute(borders.where(among(proposals.c.subject, adjoining.difference(subjects))))
+                found |= adjoining - {
+                    row.subject for row in theirs if row.target not in near and row.subject not in near
+                }
+        return found.difference(subjects)
 
     @_again_if_dropped
-    def follow_merges(self, merged: Mapping[str, str]) -> None:
-        """Let what people said no to hold for the items that these were merged into."""
+    def follow_merges(self, merged: Mapping[str, str], policy: Policy) -> None:
+        """Let what people said no to hold for the items that these were merged into, and forget the old items."""
         with writing(self._engine) as connection:
             Vetoes(connection, self._task, self._wiki, merged).follow_merges(merged)
+            self._store(connection, dict.fromkeys(merged, GONE), policy)
 
-    def record(self, found: Mapping[str, SubjectReading], thresholds: Thresholds) -> list[tuple[Proposal, Verdict]]:
-        """Store the readings of some subjects. A verdict gives way to what people and earlier edits have settled."""
-        results, self.counts = self._record(found, thresholds)
+    def record(self, found: Mapping[str, SubjectReading], policy: Policy) -> Results:
+        """Store the readings of some subjects, and give the write policy's verdict on each proposal."""
+        results, self.counts = self._record(found, policy)
         return results
 
     def end(self, ending: Ending) -> None:
@@ -121,112 +152,148 @@ class Run:
 
     @_again_if_dropped
     def _record(
-        self, found: Mapping[str, SubjectReading], thresholds: Thresholds
-    ) -> tuple[list[tuple[Proposal, Verdict]], Counter[tuple[Decision, str]]]:
+        self, found: Mapping[str, SubjectReading], policy: Policy
+    ) -> tuple[Results, Counter[tuple[Decision, str]]]:
         with writing(self._engine) as connection:
-            query = RECORDS.where(proposals.c.subject.in_(found), *(proposals.c[k] == v for k, v in self._own.items()))
-            stored = {ends_of(record.proposal): record for record in fetch(connection, query)}
+            records = self._store(connection, {id_: each for id_, each in found.items() if not each.failed}, policy)
             made = [proposal for reading in found.values() for proposal in reading.proposals]
-            vetoes = Vetoes(connection, self._task, self._wiki, {end for each in made for end in ends_of(each)})
-            vetoes.recognise(made)
-            results, new, seen = [], [], []
-            for proposal in made:
-                ends, verdict = ends_of(proposal), decide(proposal, thresholds)
-                if verdict.decision is Decision.WRITE and ends[::-1] in vetoes.by_ends:
-                    verdict = Verdict(Decision.REVIEW, Reason(MIRROR_VETOED))
-                if not proposal.skipped and (record := self._take(stored, ends, vetoes)):
-                    verdict = self._refresh(connection, record, proposal, verdict)
-                    seen.append((record.id, proposal))
-                elif not proposal.skipped:
-                    new.append((proposal, verdict))
-                results.append((proposal, verdict))
-            self._withdraw(connection, stored, made)
-            seen += insert(connection, self._wiki, new, f"run {self.id}")
-            record_sightings(connection, self.id, seen)
-            self._keep(connection, found)
-
+            results = [(each, policy.verdict(each, records.get(ends_of(each)))) for each in made]
             counts = self.counts + Counter((verdict.decision, verdict.reason.kind) for _, verdict in results)
             nested = {d: {kind: n for (decision, kind), n in counts.items() if decision is d} for d in Decision}
             connection.execute(runs.update().filter_by(id=self.id).values(counts=as_json(nested), seen=now()))
         return results, counts
 
-    def _take(self, stored: dict[Ends, Record], ends: Ends, vetoes: Vetoes) -> Record | None:
-        """Take the stored record for a statement.
+    def _store(
+        self, connection: sa.Connection, found: Mapping[str, SubjectReading], policy: Policy
+    ) -> dict[Ends, Record]:
+        """Returns the record that answers for each border: its own, or one that was vetoed before a merge."""
+        records = {
+            ends_of(each.proposal): each for each in lock(connection, self._rows, proposals.c.subject.in_(found))
+        }
+        before = self._findings(connection, records.values())
+        read = {subject: reading for subject, reading in found.items() if not reading.is_gone}
+        borders = _by_border(read.values())
+        vetoes = Vetoes(connection, self._task, self._wiki, {end for ends in borders for end in ends})
+        vetoes.recognise([each for reading in read.values() for each in reading.proposals])
+        self._keep_readings(connection, read, gone=found.keys() - read.keys())
 
-        A veto from before a merge goes before a record that nobody has decided.
-        """
-        if ends in vetoes.by_ends and not (ends in stored and stored[ends].reviewer):
-            return vetoes.by_ends[ends]
-        return stored.pop(ends, None)
+        new = {ends: numbered for ends, numbered in borders.items() if ends not in records}
+        for ends, record in records.items():
+            numbered, may_reopen = borders.get(ends, []), vetoes.by_ends.get(ends, record).id == record.id
+            records[ends] = self._update(connection, record, before[record.id], numbered, policy, may_reopen)
+        records |= self._insert(connection, new, vetoes, policy)
+        for ends in borders.keys() & vetoes.by_ends.keys():
+            if vetoes.by_ends[ends].id != records[ends].id and not records[ends].reviewer:
+                if records[ends].state in (State.OPEN, State.SILENT):
+                    note = f"settled as proposal {vetoes.by_ends[ends].id}, before a merge"
+                    restate(connection, records[ends], self._actor, note, outcome=State.WITHDRAWN)
+                records[ends] = vetoes.by_ends[ends]
+        seen = [
+            {"run_id": self.id, "proposal_id": records[ends].id, "directions": ",".join(finding.directions)}
+            for ends, [(_, finding), *_] in borders.items()
+            if not finding.skipped
+        ]
+        _insert_all(connection, insert_new(sightings), seen)
+        return records
 
-    def _withdraw(self, connection: sa.Connection, left: Mapping[Ends, Record], made: Sequence[Proposal]) -> None:
-        """Withdraw what is no longer proposed. Where reading failed, the proposals stay."""
-        unread = {ends_of(each) for each in made if each.skipped and each.skipped.is_failure}
-        silent = {(each.statement, ends_of(each)) for each in made if each.is_silent}
-        for ends, record in left.items():
-            lapsed = record.state is State.SILENT and (record.proposal.statement, ends) not in silent
-            if (record.state is State.OPEN or lapsed) and unread.isdisjoint([ends, (ends[0], "")]):
-                move(connection, record, State.WITHDRAWN, f"run {self.id}", "no longer proposed")
+    def _findings(self, connection: sa.Connection, records: Collection[Record]) -> dict[int, Numbered]:
+        query = sa.select(findings.c.proposal_id, findings.c.position, findings.c.body).filter_by(task=self._task)
+        query = query.where(among(findings.c.proposal_id, [record.id for record in records]))
+        found = defaultdict(list)
+        for id_, position, body in connection.execute(query.order_by(findings.c.proposal_id, findings.c.nth)):
+            found[id_].append((position, unpack(body)))
+        return found
 
-    def _refresh(self, connection: sa.Connection, record: Record, proposal: Proposal, verdict: Verdict) -> Verdict:
-        changed = record.proposal != proposal
-        reopens = record.state in REOPENED_BY_A_RUN or (record.state is State.STALE and changed)
-        if record.reviewer or not (record.state is State.OPEN or reopens):
-            return settled_verdict(record)
-        verdict = _held(record, verdict)
-        if reopens or not _looks_the_same(record.proposal, proposal):
-            note = note_on(proposal, verdict)
-            move(connection, record, State.OPEN, f"run {self.id}", note, proposal, **columns_of(verdict))
-        elif changed or (record.decision, record.reason) != (verdict.decision, verdict.reason.kind):
-            # The version stays, so a decision on what a reviewer has on screen or in a sheet still applies.
-            update(connection, record, proposal, **columns_of(verdict))
-        return verdict
+    def _update(
+        self, connection: sa.Connection, record: Record, old: Numbered, new: Numbered, policy: Policy, may_reopen: bool
+    ) -> Record:
+        was, finding = (each[0][1] if each else None for each in (old, new))
+        if finding and finding.skipped and finding.skipped.is_failure and was and was.found is Found.PROPOSAL:
+            read_again(connection, record)  # what was read before stays
+            return record
+        reopens = bool(may_reopen and finding and _reopens(record, was, finding))
+        if new != old:
+            put_findings(connection, record.id, self._task, new)
+            self._outdate_other_tasks(connection, record, finding)
+        elif not reopens:
+            return record
+        note = _note_on(finding, policy) if finding and not finding.skipped else "no longer proposed"
+        if reopens:
+            return restate(connection, record, self._actor, note, lapses(record), outcome=None)
+        return restate(connection, record, self._actor, note)
 
-    def _keep(self, connection: sa.Connection, found: Mapping[str, SubjectReading]) -> None:
-        """Store the readings. A subject that could not be read keeps its last one; a merged or deleted one loses it."""
-        read = {subject: reading for subject, reading in found.items() if reading.fingerprint}
-        gone = [subject for subject, reading in found.items() if subject not in read and not reading.failed]
+    def _outdate_other_tasks(self, connection: sa.Connection, record: Record, finding: Proposal | None) -> None:
+        """Drop what they found, if the statement has a direction by now or the border is gone."""
+        found = finding.found if finding else Found.NO_BORDER
+        if found is Found.DIRECTION or (found is Found.NO_BORDER and self._task is self._task.kind):
+            others = findings.delete().filter_by(proposal_id=record.id).where(findings.c.task != self._task)
+            if connection.execute(others).rowcount:
+                read_again(connection, record, but=self._task)
+
+    def _insert(
+        self, connection: sa.Connection, new: Mapping[Ends, Numbered], vetoes: Vetoes, policy: Policy
+    ) -> dict[Ends, Record]:
+        at, kind = now(), self._task.kind
+        in_order = sorted(new.items(), key=lambda border: rank(border[1][0][1]))  # so that proposals are numbered first
+        fresh = {ends: standing(finding, finding) for ends, [(_, finding), *_] in in_order}
+        rows = {
+            ends: {"subject": ends[0], "target": ends[1], "kind": kind, "wiki": self._wiki, "hold": ""}
+            | {"version": 1, "updated": at, **columns_of(each, each.proposal)}
+            for ends, each in fresh.items()
+        }
+        _insert_all(connection, proposals.insert(), [*rows.values()])
+        stored = sa.select(*proposals.c["id", "subject", "target"]).where(self._rows)
+        stored = stored.where(proposals.c.subject.in_({subject for subject, _ in new}))
+        ids = {(row.subject, row.target): row.id for row in connection.execute(stored)}
+        _insert_all(connection, findings.insert(), [row for ends in rows for row in finding_rows(ids[ends], new[ends])])
+        events = [
+            {"proposal_id": ids[ends], "at": at, "actor": self._actor, "state": state, "note": _note_on(each, policy)}
+            for ends, (each, state, *_) in fresh.items()
+            if state is State.OPEN
+        ]
+        _insert_all(connection, history.insert(), events)
+        return {
+            ends: record_of(row | {"id": ids[ends]}, fresh[ends], ends[::-1] in vetoes.by_ends)
+            for ends, row in rows.items()
+        }
+
+    def _keep_readings(
+        self, connection: sa.Connection, read: Mapping[str, SubjectReading], gone: Collection[str]
+    ) -> None:
         connection.execute(readings.delete().filter_by(**self._own).where(readings.c.subject.in_([*read, *gone])))
         rows = [
             {"subject": subject, "label": made[0].subject.label.casefold()[:255] if made else "", **self._own}
-            | {"run_id": self.id, "fingerprint": fingerprint, "body": as_json(made)}
+            | {"run_id": self.id, "fingerprint": fingerprint}
             for subject, (fingerprint, made) in read.items()
         ]
-        insert_all(connection, readings, rows)
-        if self._task is COVERED_TASK:
-            places.forget(connection, gone)
-            places.note_readings(connection, self._wiki, read, now())
+        _insert_all(connection, readings.insert(), rows)
+        if self._task.kind is COVERED_TASK:
+            coverage.forget(connection, gone, self._wiki)
+            made = {subject: reading.proposals for subject, reading in read.items()}
+            coverage.note_places(connection, self._wiki, made, replace=self._task is COVERED_TASK)
 
 
-def written_statements(engine: sa.Engine, wiki: str, subjects: Collection[str]) -> set[tuple[str, str]]:
-    """The subjects and neighbours, among those of these subjects, whose direction this bot wrote."""
-    query = sa.select(proposals.c.subject, proposals.c.target).filter_by(wiki=wiki, task=TaskName.BORDERS)
-    ours = proposals.c.state.in_([State.WRITING, State.WRITTEN])
-    with engine.connect() as connection:
-        return {
-            (row.subject, row.target)
-            for row in connection.execute(query.where(proposals.c.subject.in_(subjects), ours))
-        }
+def _by_border(found: Collection[SubjectReading]) -> dict[Ends, Numbered]:
+    borders = defaultdict(list)
+    for reading in found:
+        for position, proposal in enumerate(reading.proposals):
+            borders[ends_of(proposal)].append((position, proposal))
+    return {ends: sorted(numbered, key=lambda each: rank(each[1])) for ends, numbered in borders.items()}
 
 
-def settled_verdict(record: Record) -> Verdict:
-    """The verdict on a proposal that a person or an earlier edit has already dealt with."""
-    return Verdict(
-        Decision.SKIP,
-        Reason(f"settled earlier ({record.state})", f"decided by {record.reviewer}" if record.reviewer else ""),
-    )
+def _reopens(record: Record, was: Proposal | None, finding: Proposal) -> bool:
+    """Whether the finding gives reason to try again what `apply` passed over, or a merge withdrew."""
+    if record.outcome in (None, State.REFUSED, *SENT) or finding.found not in NEEDS_A_DIRECTION:
+        return False
+    is_news = finding != was or (finding.task is record.proposal.task and finding != record.proposal)
+    return record.outcome is not State.STALE or is_news
 
 
-def _held(record: Record, verdict: Verdict) -> Verdict:
-    """The gate's verdict, unless the store knows a reason to ask a person."""
-    hold = record.facts.hold or (MIRROR_VETOED if record.facts.mirror_vetoed else "")
-    return Verdict(Decision.REVIEW, Reason(hold)) if hold and verdict.decision is Decision.WRITE else verdict
+def _note_on(proposal: Proposal, policy: Policy) -> str:
+    decision, reason = decide(proposal, policy)
+    return f"{proposal.claim()}; {decision}: {reason}"
 
 
-def _looks_the_same(old: Proposal, new: Proposal) -> bool:
-    """Whether a reviewer would judge the same: the claim, the sentences that it was read from, and no new doubt."""
-    old_claim, new_claim = (
-        (each.statement, set(each.directions), each.replaces, [(quote.site, quote.sentence) for quote in each.quotes])
-        for each in (old, new)
-    )
-    return old_claim == new_claim and {doubt.kind for doubt in new.doubts} <= {doubt.kind for doubt in old.doubts}
+def _insert_all(connection: sa.Connection, insert: sa.Insert, rows: Sequence[Mapping[str, Any]]) -> None:
+    if rows:
+        connection.execute(insert, rows)

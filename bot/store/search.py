@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.domain.proposals import Proposal
-from bot.store.tables import proposals
+from bot.store.schema import proposals
 
 MOST_WORDS = 12
 
@@ -32,7 +32,7 @@ def searchable(proposal: Proposal) -> dict[str, str]:
     values = {
         "names": _listed(fold(place.label) for place in places),
         "regions": _listed(fold(name) for place in units for name in (place.id, place.label)),
-        "doubts": _listed(dict.fromkeys(doubt.kind for doubt in proposal.doubts)),
+        "doubts": _listed(dict.fromkeys(doubt.kind for doubt in proposal.doubts)) if proposal.doubts else "",
         "language": proposal.quotes[0].language if proposal.quotes else "",
     }
     return {name: value[: proposals.c[name].type.length] for name, value in values.items()}  # type: ignore[attr-defined]
@@ -59,7 +59,7 @@ def matching_names(search: str) -> sa.ColumnElement[bool]:
     halves = [half for cut in range(1, len(words)) for half in (words[:cut], words[cut:])]
     either = (_has(proposals, " ".join(name), whole=True) for name in (names[:MOST_WORDS] if names[1:] else halves))
     others = proposals.alias()
-    return every_word(proposals) | (~sa.exists().where(every_word(others)) & sa.or_(*either))
+    return every_word(proposals) | (~sa.exists().where(every_word(others), others.c.proposes) & sa.or_(*either))
 
 
 def _has(table: Any, text: str, *, whole: bool) -> sa.ColumnElement[bool]:
@@ -69,4 +69,4 @@ def _has(table: Any, text: str, *, whole: bool) -> sa.ColumnElement[bool]:
 
 
 def _listed(names: Iterable[str]) -> str:
-    return "|" + "".join(f"{name}|" for name in names)
+    return "".join(f"|{name}" for name in names) + "|"

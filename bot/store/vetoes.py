@@ -5,26 +5,21 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 import sqlalchemy as sa
 
 from bot.domain.proposals import Proposal, TaskName
-from bot.store.records import Record, count_again, with_ids
-from bot.store.tables import insert_new, vetoes
-
-Ends = tuple[str, str]
-"""The ids of a statement's subject and target."""
-
-
-def ends_of(proposal: Proposal) -> Ends:
-    return proposal.subject.id, proposal.target.id if proposal.target else ""
+from bot.store.borders import Ends, Record, count_again, ends_of, with_ids
+from bot.store.schema import insert_new, vetoes
 
 
 class Vetoes:
     """The vetoes of one task on one wiki whose subject or target is among some items."""
 
     def __init__(self, connection: sa.Connection, task: TaskName, wiki: str, items: Collection[str]) -> None:
-        self._connection, self._own = connection, {"task": task, "wiki": wiki}
+        self._connection, self._own = connection, {"kind": task.kind, "wiki": wiki}
         near = vetoes.c.subject.in_(items) | vetoes.c.target.in_(items)
         rows = connection.execute(sa.select(vetoes).filter_by(**self._own).where(near)).all()
         records = {record.id: record for record in with_ids(connection, (row.proposal_id for row in rows))}
-        self.by_ends: dict[Ends, Record] = {(row.subject, row.target): records[row.proposal_id] for row in rows}
+        self.by_ends: dict[Ends, Record] = {
+            (row.subject, row.target): records[row.proposal_id] for row in rows if row.proposal_id in records
+        }
 
     def follow_merges(self, merged: Mapping[str, str]) -> None:
         """`merged` gives the items that are now redirects, and where they lead."""

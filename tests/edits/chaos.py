@@ -13,8 +13,8 @@ import sqlalchemy as sa
 from bot.domain.edits import Stage
 from bot.domain.proposals import State
 from bot.domain.statements import entity_in
-from bot.store.edit_tables import additions, edits
-from bot.store.ledger import unsettled
+from bot.store.edits import unsettled
+from bot.store.schema import additions, edits
 from tests.edits.site import POINTS
 from tests.servers.wikibase import faults
 

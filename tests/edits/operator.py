@@ -10,12 +10,9 @@ from bot.edits.repository import Repository
 from bot.edits.runner import BatchResult, Session
 from bot.edits.undo import undo
 from bot.settings import Settings
-from bot.store.additions import UndoTarget
-from bot.store.database import writing
-from bot.store.pending import DUE
-from bot.store.policy import Policy
-from bot.store.records import RECORDS, fetch, move
-from bot.store.reopening import reopen
+from bot.store.borders import RECORDS, fetch
+from bot.store.edits import UndoTarget, reopen
+from bot.store.queue import DUE
 from tests import factories
 
 NOTHING = BatchResult("", 0, {}, "finished", [], [])
@@ -42,9 +39,7 @@ class Operator:
         return self.record(proposal).state
 
     def review(self, proposal, state=State.APPROVED, reviewer="Rita", correction=None):
-        record = self.record(proposal)
-        with writing(self.engine) as connection:
-            assert move(connection, record, state, reviewer, reviewer=reviewer, correction=correction)
+        factories.set_state(self.engine, self.record(proposal), state, reviewer, correction)
 
     def apply(self, max_edits=None, stop=None, wanted=DUE, **settings):
         """The result of its one batch; that of an empty batch if there was nothing to do."""
@@ -60,7 +55,7 @@ class Operator:
         return result
 
     def reopen(self, batch=None, items=None):
-        return reopen(self.engine, Policy.of(Settings()), batch, items, "the operator")
+        return reopen(self.engine, self.wiki, batch, items, "the operator")
 
     def _session(self, stop=None, **settings):
         settings, stop = Settings(**settings), Stop() if stop is None else stop

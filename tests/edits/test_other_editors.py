@@ -4,7 +4,7 @@ import pytest
 
 from bot.domain.proposals import State
 from bot.domain.statements import entity_in
-from bot.store.ledger import unsettled
+from bot.store.edits import unsettled
 from tests.servers.wikibase import faults
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.domain.proposals import State
 from bot.domain.statements import item_snak, snak
-from bot.store.ledger import unsettled
+from bot.store.edits import unsettled
 from tests.edits.site import POINTS
 from tests.servers.wikibase import faults
 

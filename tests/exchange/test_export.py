@@ -23,10 +23,10 @@ from bot.review.cards import card_of
 from bot.review.markup import full_card
 from bot.store import queue
 from bot.store.database import writing
-from bot.store.desk import Desk, Seen
+from bot.store.decisions import Reviewer, Seen
 from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue
-from bot.store.tables import now, runs
+from bot.store.schema import now, runs
 from tests.edits.site import claim
 from tests.factories import DOUBT, WIKI, proposal, store
 from tests.review.samples import MARKUP, hostile, parse, suburb, text_of, waiting
@@ -36,7 +36,7 @@ EARTH = "http://www.wikidata.org/entity/Q2"
 
 def decide(engine, verb, record, *arguments):
     with writing(engine) as connection:
-        getattr(Desk(connection, "Ada", POINTS), verb)(Seen.of(record), *arguments)
+        getattr(Reviewer(connection, "Ada", POINTS), verb)(Seen.of(record), *arguments)
 
 
 @pytest.fixture

@@ -12,9 +12,8 @@ from bot.domain.tasks import TaskName
 from bot.exchange import sheet
 from bot.exchange.decisions import import_decisions
 from bot.review.cards import card_of
-from bot.store.database import connect, writing
-from bot.store.records import move
-from tests.factories import DOUBT, store
+from bot.store.database import connect
+from tests.factories import DOUBT, set_state, store
 from tests.review.samples import records, states, suburb, waiting
 
 FILLED_IN = [
@@ -175,8 +174,7 @@ def test_the_rest_of_a_sheet_can_be_imported_where_a_proposal_has_changed(engine
 def test_a_refused_import_does_not_say_that_an_objection_was_noted(engine, exported, take_in):
     take_in(edited(exported, FILLED_IN))
     approved = records(engine)[0]
-    with writing(engine) as connection:
-        move(connection, approved, State.WRITTEN, "batch")
+    set_state(engine, approved, State.WRITTEN, "batch")
     with pytest.raises(UsageError, match="nothing was imported") as refusal:
         take_in(edited(exported, [{"decision": "reject"}]))
     assert "written" in str(refusal.value) and "noted" not in str(refusal.value)

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from bot.pipeline.batches import BATCH
+from bot.store.borders import RECORDS, fetch
 from bot.store.database import connect
-from bot.store.records import RECORDS, fetch
 from tests.conftest import BORDERBOT
 from tests.servers.wikibase import Wikibase, faults
 from tests.sources.world import build_grid, entity

@@ -3,17 +3,18 @@ import csv
 from bot.domain.places import Place
 from bot.domain.proposals import Proposal, Reason, State, TaskName
 from bot.partof.gazetteer import rows
-from bot.store.database import open_database, writing
-from bot.store.records import RECORDS, fetch, move
-from bot.store.tables import proposals
+from bot.store.borders import RECORDS, fetch
+from bot.store.database import open_database
+from bot.store.schema import proposals
+from tests.factories import set_state
 from tests.partof.test_task import DEMO
 
 
 def test_the_gazetteer_has_the_hierarchy_and_no_rejected_parent(borderbot, settings):
     borderbot("run", "--task", "part-of", "--snapshot", DEMO)
-    with writing(open_database(settings)) as connection:
+    with (engine := open_database(settings)).connect() as connection:
         (record,) = fetch(connection, RECORDS.where(proposals.c.subject == "Q2259617"))
-        move(connection, record, State.REJECTED, "Example")
+    set_state(engine, record, State.REJECTED)
     table = csv.DictReader(borderbot("part-of", "gazetteer").stdout.splitlines(), delimiter="\t")
     found = {row["name"]: (row["kind"], row["parent_name"], row["parent_geonames_id"], row["status"]) for row in table}
     assert found["Sohlbach"] == ("suburb", "Netphen", "", "proposed")

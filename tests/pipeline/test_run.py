@@ -11,8 +11,8 @@ from bot.pipeline.run import Pipeline
 from bot.settings import Gate
 from bot.sources.snapshot import Snapshot
 from bot.store.database import open_database, writing
-from bot.store.records import RECORDS, fetch, move
 from bot.store.runs import Ending, Run
+from tests.factories import set_state
 from tests.review.samples import records
 from tests.snapshots import kelmar, page, save
 from tests.sources.world import entity
@@ -50,7 +50,7 @@ def test_a_rerun_weighs_nothing_makes_no_duplicates_and_is_still_complete(run, d
 def test_a_changed_lead_is_picked_up_though_its_revision_number_is_the_same(run, database, tmp_path):
     run(kelmar(tmp_path / "a"))
     run(kelmar(tmp_path / "a", "It borders Dray to the northeast."))
-    assert [(r.directions, r.state) for r in records(database)] == [(("northeast",), "open"), (("east",), "withdrawn")]
+    assert [(r.directions, r.state) for r in records(database)] == [(("northeast",), "open"), ((), "silent")]
     run(kelmar(tmp_path / "a"))
     assert [(r.directions, r.state) for r in records(database)] == [(("north",), "open"), (("east",), "open")]
 
@@ -67,8 +67,7 @@ def test_changed_settings_are_picked_up(run, settings, tmp_path):
 @pytest.mark.parametrize("state", [State.REJECTED, State.APPROVED])
 def test_a_run_never_overwrites_a_person_s_decision(run, database, tmp_path, state):
     run(kelmar(tmp_path / "a"))
-    with writing(database) as connection:
-        move(connection, fetch(connection, RECORDS.order_by("id"))[0], state, "Ada", reviewer="Ada")
+    set_state(database, records(database)[0], state, "Ada")
     decided = records(database)[0]
     (_, verdict), *_ = run(kelmar(tmp_path / "a", "It borders Dray to the northeast."))
     assert (records(database)[0], verdict.decision) == (decided, "skip")

@@ -7,7 +7,7 @@ import html5lib
 from bot.domain.evidence import Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Proposal, Reason, TaskName
-from bot.store.records import RECORDS, fetch
+from bot.store.borders import RECORDS, fetch
 from tests.conftest import BORDERBOT
 from tests.factories import DOUBT, proposal
 from tests.servers.process import ServerProcess, free_port

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.review.progress import STAGES, WIDTH, chart, stage_of
-from bot.store.coverage import Counts, Coverage, MapSquare
-from bot.store.places import count_stale
+from bot.store.coverage import Counts, Coverage, MapSquare, count_stale
 from bot.store.policy import Policy
 from tests.factories import store
 from tests.review.samples import JSON, hostile, parse, post, states, text_of
@@ -19,7 +18,7 @@ def cell(longitude, latitude):
     return MapSquare(longitude, latitude, 1, Counts(done=1))
 
 
-def test_the_page_counts_and_colours_each_place_and_offers_nothing_by_itself(engine, client):
+def test_the_page_counts_and_colours_each_place(engine, client):
     store(engine, arden())
     page = parse(client.get("/coverage?region=sachsische+schweiz").text)
     [dot] = page.iterfind(".//{*}circle")
@@ -27,7 +26,7 @@ def test_the_page_counts_and_colours_each_place_and_offers_nothing_by_itself(eng
     [place] = client.get("/coverage.json").json["places"]
     assert [place[name] for name in ("subject", "done", "ready", "waiting", "silent")] == ["Q1", 1, 1, 1, 1]
     assert "No run has read a place in this region" in client.get("/coverage?region=Elsewhere").text
-    assert states(engine) == ["open", "open"]
+    assert states(engine) == ["open", "open", "silent"]
 
 
 def test_silent_borders_are_offered_on_request_and_stay_out_of_the_queue(engine, client):

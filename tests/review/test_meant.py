@@ -7,7 +7,7 @@ from collections import Counter
 import sqlalchemy as sa
 from playwright.sync_api import expect
 
-from bot.store.tables import history
+from bot.store.schema import history
 from tests.factories import store
 from tests.review.samples import records, states, waiting
 

@@ -10,19 +10,16 @@ from bot.domain.places import Absence, Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State
 from bot.domain.surveys import Survey
 from bot.settings import Gate, Settings
-from bot.store import coverage, reviews, tallies
-from bot.store.coverage import Counts, Coverage
+from bot.store import coverage, decisions, reports
+from bot.store.coverage import Counts, Coverage, refresh
 from bot.store.database import connect, writing
-from bot.store.desk import Desk, Seen
-from bot.store.housekeeping import discard
-from bot.store.places import refresh
+from bot.store.decisions import Refusal, Reviewer, Seen
+from bot.store.maintenance import discard
 from bot.store.policy import Policy
-from bot.store.reviews import Refusal
-from bot.store.silent import offer
-from tests.factories import DOUBT, WIKI, proposal, store
+from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.samples import records, states
 from tests.store.test_formats import opened  # noqa: F401 (a fixture)
-from tests.store.test_policy import answers, set_state
+from tests.store.test_policy import answers
 
 SAXONY = Place("Q7", "Sächsische Schweiz")
 UNREADABLE = Reason("the item could not be read", "", Absence.REFUSED)
@@ -48,18 +45,13 @@ def counts(engine, gate=None, **selection):
         return found
 
 
-def offered(engine, subject="Q1"):
-    with writing(engine) as connection:
-        return offer(connection, [subject])
-
-
 def act(engine, verb, record, *arguments):
     with writing(engine) as connection:
-        return getattr(Desk(connection, "Ada", PRINCIPAL_POINTS), verb)(Seen.of(record), *arguments)
+        return getattr(Reviewer(connection, "Ada", PRINCIPAL_POINTS), verb)(Seen.of(record), *arguments)
 
 
 def test_the_counts_follow_every_change(database):
-    _, doubted = store(database, arden())
+    _, doubted, _ = store(database, arden())
     assert counts(database) == {"Q1": Counts(done=1, ready=1, waiting=1, silent=1)}
     assert counts(database, Gate(write=1)) == {"Q1": Counts(done=1, waiting=2, silent=1)}
     act(database, "reject", doubted)
@@ -117,32 +109,33 @@ def test_a_map_of_many_places_has_few_cells_and_loses_no_border(database, monkey
         assert [place.subject for place in chosen.page("Q97", 5)] == ["Q98", "Q99"]
 
 
-def test_a_silent_border_is_offered_on_request_and_written_only_as_a_person_filled_it_in(database):
+def test_a_silent_border_is_written_only_as_a_person_filled_it_in(database):
     lax = Settings(wikis={"wikibase": WIKI}, gate=Gate(write=0))
-    assert store(database, [skipped("Q4")]) == []
-    [record] = offered(database)
-    assert (offered(database), answers(database, lax), counts(database)) == ([record], {0}, {"Q1": Counts(silent=1)})
+    [record] = store(database, [skipped("Q4")])
+    assert (answers(database, lax), counts(database)) == ({0}, {"Q1": Counts(silent=1)})
     for verb, cause in ("approve", "at least one direction"), ("reject", "nothing to reject"):
         with pytest.raises(Refusal, match=cause):
             act(database, verb, record)
 
     filled = act(database, "approve", record, [Direction.E])
     store(database, [skipped("Q4")])
-    assert (offered(database), answers(database, lax), counts(database)) == ([], {1}, {"Q1": Counts(ready=1)})
+    assert (answers(database, lax), counts(database)) == ({1}, {"Q1": Counts(ready=1)})
     assert (filled.directions, filled.proposal.quotes) == (("east",), ())
     with database.connect() as connection:
-        assert tallies.agreement(connection).total == 0
+        assert reports.agreement(connection).total == 0
 
     act(database, "approve", act(database, "take_back", filled), [Direction.E])
-    reviews.bar(database, "Ada", "the operator")
+    decisions.bar(database, "Ada", "the operator")
     assert (states(database), answers(database, lax)) == (["silent"], {0})
 
 
-def test_an_offer_gives_way_to_what_later_runs_find():
+def test_a_border_keeps_its_one_row_whatever_runs_find():
     engine = connect("sqlite://")
-    store(engine, [skipped("Q4")])
-    offered(engine)
-    for made, state in (skipped("Q4"), "silent"), (proposal(target="Q4"), "open"), (skipped("Q4"), "withdrawn"):
-        assert store(engine, [made])[0].state == state
-    assert [record.directions for record in offered(engine)] == [()]
-    assert store(engine, [skipped("Q4", HAS_DIRECTION.kind)])[0].state == "withdrawn"
+    readings = [skipped("Q4"), proposal(target="Q4"), skipped("Q4"), skipped("Q4", "ended"), proposal(target="Q4")]
+    assert [[(each.id, each.state) for each in store(engine, [made])] for made in readings] == [
+        [(1, "silent")],
+        [(1, "open")],
+        [(1, "silent")],
+        [],
+        [(1, "open")],
+    ]

@@ -5,9 +5,8 @@ from alembic.migration import MigrationContext
 
 from bot.domain.errors import Failure
 from bot.settings import Settings
-from bot.store import edit_tables, review_tables  # noqa: F401 (they add their tables)
 from bot.store.database import connect, database_url, writing
-from bot.store.tables import metadata
+from bot.store.schema import metadata
 from tests.factories import proposal, store
 
 

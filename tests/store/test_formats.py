@@ -21,11 +21,12 @@ from bot.domain.errors import UsageError
 from bot.domain.gate import MIRROR_VETOED
 from bot.exchange.decisions import import_decisions
 from bot.settings import Settings
-from bot.store.backup import all_tables, back_up, restore
 from bot.store.database import connect
+from bot.store.maintenance import back_up, restore
 from bot.store.migrations import migrate
 from bot.store.policy import OLDER_READER, Policy
-from bot.store.status import read_status
+from bot.store.reports import read_status
+from bot.store.schema import metadata
 from tests.edits.operator import Operator
 from tests.factories import proposal, store
 from tests.review.samples import records
@@ -83,7 +84,7 @@ def wikibase(monkeypatch):
 
 def contents(engine):
     with engine.connect() as connection:
-        return {table.name: set(connection.execute(table.select())) for table in all_tables()}
+        return {table.name: set(connection.execute(table.select())) for table in metadata.sorted_tables}
 
 
 def test_decisions_edits_and_evidence_are_all_there(opened):

@@ -14,17 +14,14 @@ from bot.domain.proposals import State
 from bot.domain.statements import extended, item_snak, snak
 from bot.settings import Settings
 from bot.settings.editing import Editing
-from bot.store import additions, clearances, reopening, reviews
+from bot.store import decisions, edits
 from bot.store.batches import Batch
-from bot.store.clearances import Clearance
 from bot.store.database import writing
-from bot.store.edit_tables import batches
-from bot.store.ledger import Ledger
+from bot.store.edits import Clearance, Ledger
 from bot.store.policy import Policy
-from bot.store.records import move
-from bot.store.status import read_status
-from bot.store.tables import now
-from tests.factories import WIKI, proposal, store
+from bot.store.reports import read_status
+from bot.store.schema import batches, now
+from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records
 
 
@@ -111,8 +108,7 @@ def test_the_pace_holds_across_appliers_and_a_repair_borrows_a_turn(database, st
 def test_nothing_of_an_intent_is_recorded_if_a_proposal_has_changed(database, start):
     kept, rejected = store(database, [proposal(), proposal(target="Q3")])
     ledger = start(per_minute=1)
-    with writing(database) as connection:
-        move(connection, rejected, State.REJECTED, "Rita")
+    set_state(database, rejected, State.REJECTED, "Rita")
     ledger.batch.claim("Q1")
 
     assert ledger.intend(edit_of(ledger, kept), [kept, rejected]) is None
@@ -150,7 +146,7 @@ def test_two_appliers_that_settle_the_same_edit_record_it_once(database, start, 
     for ledger in (first, second):
         ledger.checked(ledger.saved_as(edit, 11), {record.id: Saved()})
 
-    (addition,) = additions.not_undone(database, additions.UndoTarget(edit.batch))
+    (addition,) = edits.not_undone(database, edits.UndoTarget(edit.batch))
     assert (addition.step, addition.record.state, addition.edit.stage) == (edit.steps[0], State.WRITTEN, Stage.DONE)
 
 
@@ -167,28 +163,27 @@ def test_a_revert_counts_once_and_an_undo_never(database, start):
     for record in store(database, [proposal(f"Q{number}") for number in (10, 11, 12)]):
         write(ledger, record)
     undone, being_undone, reverted = records = [
-        each.record for each in additions.not_undone(database, additions.UndoTarget(ledger.batch.id))
+        each.record for each in edits.not_undone(database, edits.UndoTarget(ledger.batch.id))
     ]
-    watched = additions.watched(database, WIKI, 10)
+    watched = edits.watched(database, WIKI, 10)
     ledger.conclude(undone, Undone())
     intend(ledger, being_undone, Purpose.UNDO)
 
     news = [
-        additions.record_check(ledger.batch, edit, 12, [record])
+        edits.record_check(ledger.batch, edit, 12, [record])
         for edit, record in [*zip(watched, records, strict=True)] * 2
     ]
 
     assert news == [[], [], [reverted], [], [], []]
-    assert additions.reverted_edits(database, WIKI, now() - timedelta(hours=1)) == 1
+    assert edits.reverted_edits(database, WIKI, now() - timedelta(hours=1)) == 1
     assert [record.id for record in read_status(database, Policy.of(Settings()), 5).reverts] == [reverted.id]
 
 
 def test_an_approval_that_is_being_written_does_not_outlive_a_bar(database, start, record):
-    with writing(database) as connection:
-        move(connection, record, State.APPROVED, "Eve", reviewer="Eve", correction="south")
+    set_state(database, record, State.APPROVED, "Eve", correction="south")
     ledger = start()
     edit = intend(ledger, records(database)[0])
-    assert (reviews.bar(database, "Eve", "the operator"), len(reviews.being_written(database, "Eve"))) == ([], 1)
+    assert (decisions.bar(database, "Eve", "the operator"), len(decisions.being_written(database, "Eve"))) == ([], 1)
     ledger.not_saved(edit, for_sure=True)
     assert [(each.state, each.reviewer, each.directions) for each in records(database)] == [("open", None, ("north",))]
 
@@ -218,27 +213,26 @@ def test_the_trial_counts_unreviewed_edits_that_may_have_been_saved(database, st
 
 
 def test_an_undone_proposal_is_reopened_as_it_was_unless_its_reviewer_is_barred(database, start):
-    policy, ledger = Policy.of(Settings(wikis={"wikibase": WIKI})), start()
+    ledger = start()
     with_reviewers = zip(store(database, [proposal(f"Q{n}") for n in (10, 11, 12)]), ("Rita", "Olaf"), strict=False)
     for record, name in with_reviewers:
-        with writing(database) as connection:
-            move(connection, record, State.APPROVED, name, reviewer=name)
+        set_state(database, record, State.APPROVED, name)
     for record in records(database):
         write(ledger, record)
-    assert additions.to_undo(database, WIKI, None, ("Q11",)) == [(ledger.batch.id, ("Q11",))]
+    assert edits.to_undo(database, WIKI, None, ("Q11",)) == [(ledger.batch.id, ("Q11",))]
     for record in records(database):
         ledger.conclude(record, Undone())
-    reviews.bar(database, "Olaf", "the operator")
+    decisions.bar(database, "Olaf", "the operator")
 
-    reopening.reopen(database, policy, ledger.batch.id, ("Q10", "Q11"), "the operator")
+    edits.reopen(database, WIKI, ledger.batch.id, ("Q10", "Q11"), "the operator")
 
     assert [each.state for each in records(database)] == [State.APPROVED, State.OPEN, State.UNDONE]
-    assert reopening.reopened(database, records(database)) == {1, 2}
+    assert edits.reopened(database, records(database)) == {1, 2}
 
 
 def test_what_was_cleared_holds_for_that_statement_only(database, record):
-    clearances.remember(database, record, Clearance(7))
-    clearances.remember(database, record, Clearance(9, "a gap"))
-    assert clearances.cleared(database, [record]) == {record.id: (9, "a gap")}
+    edits.remember(database, record, Clearance(7))
+    edits.remember(database, record, Clearance(9, "a gap"))
+    assert edits.cleared(database, [record]) == {record.id: (9, "a gap")}
 
-    assert clearances.cleared(database, store(database, [proposal(statement="Q1$anew")])) == {record.id: Clearance()}
+    assert edits.cleared(database, store(database, [proposal(statement="Q1$anew")])) == {record.id: Clearance()}

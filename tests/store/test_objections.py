@@ -8,12 +8,11 @@ from bot.domain.outcomes import Undone
 from bot.settings import Settings
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
-from bot.store.ledger import Ledger
+from bot.store.edits import Ledger, reopen
 from bot.store.policy import Policy
-from bot.store.reopening import reopen
 from tests.factories import DOUBT, WIKI, proposal, store
 from tests.review.samples import records, states
-from tests.store.test_desk import act, dispute
+from tests.store.test_decisions import act, dispute
 from tests.store.test_ledger import intend, write
 from tests.store.test_vetoes import verdict
 
@@ -43,7 +42,7 @@ def ledger(database):
 def undo_and_reopen(engine, ledger):
     ledger.conclude(records(engine)[0], Undone())
     policy = Policy.of(Settings(wikis={"wikibase": WIKI}))
-    reopen(engine, policy, None, ("Q1",), "the operator")
+    reopen(engine, WIKI, None, ("Q1",), "the operator")
     return policy.status(records(engine)[0])
 
 

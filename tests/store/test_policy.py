@@ -10,14 +10,12 @@ from bot.exchange.quickstatements import commands
 from bot.exchange.report import ApprovalReport
 from bot.review.cards import card_of
 from bot.settings import Gate, Model, Settings
-from bot.store import tallies
-from bot.store.database import connect, writing
-from bot.store.pending import pending
+from bot.store import reports
+from bot.store.database import connect
 from bot.store.policy import NEEDS_REVIEW, OLDER_READER, OTHER_MODEL, WRITABLE, Policy, Status
-from bot.store.queue import Filter, Queue
-from bot.store.records import move
-from bot.store.status import read_status
-from tests.factories import DOUBT, WIKI, proposal, store
+from bot.store.queue import Filter, Queue, pending
+from bot.store.reports import read_status
+from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.samples import records
 
 ENGLISH, OTHERS = Model().name, Model().multilingual
@@ -28,16 +26,11 @@ def settings(home):
     return Settings(wikis={"wikibase": WIKI})
 
 
-def set_state(engine, record, state, **columns):
-    with writing(engine) as connection:
-        assert move(connection, record, state, "Ada", **columns)
-
-
 def answers(engine, settings, task=TaskName.BORDERS):
     """How many proposals would be written, by each part's account."""
     policy = Policy.of(settings)
     with engine.connect() as connection:
-        queue, wanted, counts = Queue(connection, policy), Filter(WRITABLE), tallies.statuses(connection, policy)
+        queue, wanted, counts = Queue(connection, policy), Filter(WRITABLE), reports.statuses(connection, policy)
         request = ApprovalReport(connection, settings, task).statuses
         return {
             len(list(pending(engine, policy))),
@@ -126,7 +119,7 @@ def test_the_database_and_the_cards_agree_and_neither_is_laxer_than_the_gate(cas
         for status in (Status.WRITE, Status.REVIEW, Status.SKIP):
             expected = [record for record in stored if policy.status(record) is status]
             assert Queue(connection, policy).page(Filter((status,))) == expected
-            assert tallies.statuses(connection, policy)[status] == len(expected)
+            assert reports.statuses(connection, policy)[status] == len(expected)
     for record in stored:
         assert (policy.status(record) is Status.WRITE) == (not policy.reasons(record))
         is_current = record.proposal.reader == READER and record.proposal.models != ("other",)

@@ -8,20 +8,18 @@ from bot.domain.gate import LOW_CONFIDENCE, decide
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, State, TaskName
 from bot.settings import Gate, Settings
-from bot.store import reviews, tallies
+from bot.store import decisions, reports
 from bot.store.database import writing
-from bot.store.desk import Desk, Overtaken, Seen
+from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
 from bot.store.policy import Policy, Status
 from bot.store.queue import COUNTED, Filter, Queue
-from bot.store.records import move
-from bot.store.reviews import Barred, Refusal
-from tests.factories import DOUBT, proposal, store
+from tests.factories import DOUBT, proposal, set_state, store
 from tests.review.samples import records, states, suburb, waiting
 
 
 def act(engine, reviewer, verb, record, *arguments):
     with writing(engine) as connection:
-        return getattr(Desk(connection, reviewer, PRINCIPAL_POINTS), verb)(Seen.of(record), *arguments)
+        return getattr(Reviewer(connection, reviewer, PRINCIPAL_POINTS), verb)(Seen.of(record), *arguments)
 
 
 def policy(gate=None):
@@ -45,7 +43,7 @@ def test_the_queue_follows_the_gate_under_any_thresholds_whatever_the_run_used(d
             expected = [record.proposal.subject.id for record in stored if policy(gate).status(record) is status]
             assert found(database, gate, statuses=(status,)) == expected
             with database.connect() as connection:
-                assert tallies.statuses(connection, policy(gate))[status] == len(expected)
+                assert reports.statuses(connection, policy(gate))[status] == len(expected)
     assert decide(proposal(confidence=0.5), Gate()).reason.kind == LOW_CONFIDENCE
 
 
@@ -157,8 +155,7 @@ def test_a_later_run_never_overwrites_a_decision(database):
 
 def test_what_an_applier_has_taken_cannot_be_taken_back(database):
     approved = act(database, "Ada", "approve", store(database, waiting(1))[0])
-    with writing(database) as connection:
-        move(connection, approved, State.WRITING, "batch")
+    set_state(database, approved, State.WRITING, "batch")
     for record in (approved, *records(database)):
         with pytest.raises(Overtaken, match="writing"):
             act(database, "Ada", "take_back", record)
@@ -170,18 +167,17 @@ def test_barring_withdraws_only_that_reviewers_unwritten_approvals(database):
     written = act(database, "Eve", "approve", stored[1])
     act(database, "Eve", "reject", stored[2])
     act(database, "Ada", "approve", stored[3])
-    with writing(database) as connection:
-        move(connection, written, State.WRITTEN, "batch")
+    set_state(database, written, State.WRITTEN, "batch")
 
-    assert len(reviews.bar(database, "Eve", "the operator")) == 1
+    assert len(decisions.bar(database, "Eve", "the operator")) == 1
     assert states(database) == ["open", "written", "rejected", "approved"]
     reopened = records(database)[0]
     assert (reopened.reviewer, reopened.directions) == (None, ("north",))
     with pytest.raises(Barred):
         act(database, "Eve", "approve", reopened)
-    reviews.bar(database, "Eve", "the operator", rejections=True)
+    decisions.bar(database, "Eve", "the operator", rejections=True)
     assert states(database) == ["open", "written", "open", "approved"]
-    assert [reviews.unbar(database, "Eve"), reviews.unbar(database, "Eve")] == [True, False]
+    assert [decisions.unbar(database, "Eve"), decisions.unbar(database, "Eve")] == [True, False]
     assert act(database, "Eve", "approve", reopened).state is State.APPROVED
 
 
@@ -189,8 +185,8 @@ def test_an_approval_in_flight_does_not_slip_past_a_bar(database):
     [record] = store(database, waiting(1))
     with ThreadPoolExecutor(1) as pool:
         with writing(database) as connection:
-            desk = Desk(connection, "Eve", PRINCIPAL_POINTS)
-            barring = pool.submit(reviews.bar, database, "Eve", "the operator")
+            desk = Reviewer(connection, "Eve", PRINCIPAL_POINTS)
+            barring = pool.submit(decisions.bar, database, "Eve", "the operator")
             with pytest.raises(TimeoutError):
                 barring.result(0.3)
             desk.approve(Seen.of(record))
@@ -207,10 +203,10 @@ def test_agreement_counts_standing_decisions_in_each_band(database):
     act(database, "Ada", "approve", stored[4])
     act(database, "Ada", "take_back", act(database, "Ada", "approve", stored[5]))
     with database.connect() as connection:
-        assert {band: made for band, made in tallies.agreement_by_band(connection).items() if made.total} == {
-            (0.99, 1.0): tallies.Agreement(1, 1, 0),
-            (0.95, 0.99): tallies.Agreement(0, 0, 1),
-            (0.5, 0.8): tallies.Agreement(1, 0, 0),
+        assert {band: made for band, made in reports.agreement_by_band(connection).items() if made.total} == {
+            (0.99, 1.0): reports.Agreement(1, 1, 0),
+            (0.95, 0.99): reports.Agreement(0, 0, 1),
+            (0.5, 0.8): reports.Agreement(1, 0, 0),
         }
-        assert tallies.find_run(connection, 1).total("write") == 3
-        assert tallies.find_run(connection, 2) is None
+        assert reports.find_run(connection, 1).total("write") == 3
+        assert reports.find_run(connection, 2) is None

@@ -9,20 +9,21 @@ from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.proposals import Proposal, Reason, State, TaskName
 from bot.domain.stopping import Stop
 from bot.pipeline.run import Pipeline
-from bot.settings import Gate, Settings
+from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
-from bot.store.last_results import last_results
-from bot.store.policy import OLDER_READER, Policy
+from bot.store.policy import GAINSAID, OLDER_READER, Policy
+from bot.store.readings import last_results
 from bot.store.runs import Run, SubjectReading
-from tests.factories import DOUBT, WIKI, proposal, store
+from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.samples import records, states
 from tests.snapshots import page, save
 from tests.sources.world import entity
-from tests.store.test_policy import set_state
 
 
 def verdict(engine, made):
-    [(_, found)] = Run(engine, made.task, WIKI).record({made.subject.id: SubjectReading("0", [made])}, Gate())
+    [(_, found)] = Run(engine, made.task, WIKI).record(
+        {made.subject.id: SubjectReading("0", [made])}, Policy.of(Settings())
+    )
     return found.decision, found.reason.kind
 
 
@@ -53,10 +54,11 @@ def test_a_veto_stays_with_its_place_while_that_exists_though_another_has_taken_
 
 
 @pytest.mark.parametrize("state", [State.STALE, State.DONE, State.DIFFERS])
-def test_no_run_reopens_what_a_reviewer_corrected(database, state):
-    set_state(database, store(database, [proposal()])[0], state, reviewer="Ada", correction="east")
-    [record] = store(database, [proposal(directions=["west"])])
-    assert (record.state, record.reviewer, record.directions) == (state, "Ada", ("east",))
+def test_a_correction_that_apply_passed_over_goes_back_to_review_and_not_to_the_wiki(database, state):
+    set_state(database, set_state(database, store(database, [proposal()])[0], State.APPROVED, correction="east"), state)
+    [record], policy = store(database, [proposal(statement="Q1$anew")]), Policy.of(Settings())
+    assert (policy.status(record), record.reviewer, record.proposal.statement) == ("review", None, "Q1$anew")
+    assert policy.reasons(record) == [Reason(GAINSAID)]
 
 
 def test_a_veto_follows_a_redirect_though_statement_and_article_are_new(database, settings, tmp_path):
@@ -80,7 +82,7 @@ def test_a_veto_follows_a_redirect_though_statement_and_article_are_new(database
         (None, Reason.of("the item", Unavailable(Absence.REFUSED)), "open"),
         (Place("Q2", "Brill"), Reason.of("the article", Unavailable(Absence.REFUSED)), "open"),
         (None, Reason.of("the item", Unavailable(Absence.MISSING)), "withdrawn"),
-        (Place("Q2", "Brill"), Reason("no direction is stated"), "withdrawn"),
+        (Place("Q2", "Brill"), Reason("no direction is stated"), "silent"),
     ],
 )
 def test_a_failure_to_read_withdraws_nothing(database, target, reason, state):

@@ -9,24 +9,18 @@ from flask import Blueprint, Response, abort, g, render_template, request
 
 from bot.domain.compass import Direction
 from bot.review.access import own_page
-from bot.review.arguments import argument, as_directions, as_id, requested_filter
+from bot.review.arguments import HOLDER_COOKIE, argument, as_directions, as_id, requested_filter
 from bot.review.cards import card_of
 from bot.review.context import answer, open_queue, site, wants_json
 from bot.review.links import diff_url, editgroups_url
 from bot.review.pages import page
-from bot.store.attempts import last_attempt
-from bot.store.desk import Seen
-from bot.store.handouts import hand_out
+from bot.store.borders import LARGEST_ID, Record, find_record
+from bot.store.decisions import Seen
+from bot.store.edits import last_attempt
 from bot.store.policy import Status
-from bot.store.queue import Filter, Queue, find_record
-from bot.store.records import LARGEST_ID, Record
+from bot.store.queue import Filter, Queue, hand_out
 
 PROPOSAL = f"/proposals/<int(max={LARGEST_ID}):proposal_id>"
-HOLDER_COOKIE = "borderbot-cards"
-"""Names the browser that cards are handed to.
-
-It is not in the session, so that it outlasts a new login or a restart.
-"""
 
 cards = Blueprint("cards", __name__)
 

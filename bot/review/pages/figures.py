@@ -8,13 +8,12 @@ from bot.review.access import HEALTH_CHECK
 from bot.review.arguments import argument, as_id, requested_filter
 from bot.review.context import answer, as_json, open_queue, site
 from bot.review.pages import page
-from bot.store import tallies
-from bot.store.coverage import Coverage
+from bot.store import reports
+from bot.store.borders import LARGEST_ID
+from bot.store.coverage import Coverage, count_stale, refresh
 from bot.store.database import Engine
-from bot.store.places import count_stale, refresh
 from bot.store.policy import Policy, Status
 from bot.store.queue import PAGE
-from bot.store.records import LARGEST_ID
 
 WORTH_WAITING_FOR = 1000
 """Places to count again. Runs count their own; a new threshold or an upgrade can leave all of them."""
@@ -26,16 +25,16 @@ _recounting = Lock()
 @page(figures, "/runs")
 def runs() -> Response:
     with open_queue() as queue:
-        found = tallies.recent_runs(queue.connection, argument("from", as_id) or LARGEST_ID, PAGE + 1)
+        found = reports.recent_runs(queue.connection, argument("from", as_id) or LARGEST_ID, PAGE + 1)
     return answer("runs.html", runs=found[:PAGE], older=found[PAGE].id if len(found) > PAGE else None)
 
 
 @page(figures, "/dashboard")
 def dashboard() -> Response:
     with open_queue() as queue:
-        statuses = tallies.statuses(queue.connection, queue.policy)
-        unwritable = dict(tallies.unwritable(queue.connection, queue.policy))
-        bands = tallies.agreement_by_band(queue.connection)
+        statuses = reports.statuses(queue.connection, queue.policy)
+        unwritable = dict(reports.unwritable(queue.connection, queue.policy))
+        bands = reports.agreement_by_band(queue.connection)
         reasons = dict(queue.reasons().most_common())
     return answer(
         "dashboard.html",
@@ -88,5 +87,5 @@ def _recount(engine: Engine, policy: Policy) -> None:
 @figures.get(HEALTH_CHECK)
 def health() -> Response:
     with open_queue() as queue:
-        tallies.recent_runs(queue.connection, LARGEST_ID, 1)
+        reports.recent_runs(queue.connection, LARGEST_ID, 1)
     return as_json({"status": "ok"})

@@ -10,10 +10,10 @@ from bot.review.arguments import ANY, argument, as_id, own_languages, requested_
 from bot.review.cards import Card, card_of
 from bot.review.context import answer, as_json, open_queue, site
 from bot.review.pages import page
-from bot.store import tallies
-from bot.store.decided import groups_of
+from bot.store import reports
+from bot.store.borders import LARGEST_ID, Record, with_ids
+from bot.store.decisions import groups_of
 from bot.store.queue import PAGE, Filter, Queue
-from bot.store.records import LARGEST_ID, Record, with_ids
 
 lists = Blueprint("lists", __name__)
 
@@ -43,7 +43,7 @@ def regions() -> Response:
 def run(run_id: int) -> Response:
     chosen = replace(requested_filter(default=ANY), run=run_id, languages=())
     with open_queue() as queue:
-        summary = tallies.find_run(queue.connection, run_id) or abort(404, f"There is no run {run_id}.")
+        summary = reports.find_run(queue.connection, run_id) or abort(404, f"There is no run {run_id}.")
         statuses = queue.statuses(Filter((), run=run_id))
         records, listing = _listing(queue, chosen)
         read_then = queue.claims_outdated(run_id, records)
@@ -53,7 +53,7 @@ def run(run_id: int) -> Response:
 @page(lists, "/decisions")
 def decisions() -> Response:
     with open_queue() as queue:
-        groups, older = groups_of(queue.connection, g.reviewer or "", argument("before", datetime.fromisoformat))
+        groups, older = groups_of(queue.connection, g.reviewer or "", argument("before", datetime.fromisoformat), PAGE)
     shown = [{"at": group.at, "size": group.size, "cards": _cards(group.records)} for group in groups]
     return answer("decisions.html", groups=shown, older=older)
 

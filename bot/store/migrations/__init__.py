@@ -16,7 +16,7 @@ from bot.domain.errors import Failure
 
 FOLDER = Path(__file__).parent
 
-_MADE_ALREADY = {1050, 1060, 1061, 1091}
+_MADE_ALREADY = {1050, 1051, 1060, 1061, 1091}
 """MariaDB's errors: the table, the column or the index exists; there is no such thing to drop."""
 
 

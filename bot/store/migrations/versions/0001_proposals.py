@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from bot.store.tables import OPTIONS, Json, Time
+from bot.store.schema import OPTIONS, Json, Time
 
 revision = "0001"
 down_revision = None

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from bot.store.tables import OPTIONS, Time
+from bot.store.schema import OPTIONS, Time
 
 revision = "0003"
 down_revision = "0002"

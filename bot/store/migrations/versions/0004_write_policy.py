@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from bot.store.tables import OPTIONS
+from bot.store.schema import OPTIONS
 
 revision = "0004"
 down_revision = "0003"

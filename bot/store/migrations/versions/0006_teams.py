@@ -5,8 +5,8 @@ import sqlalchemy as sa
 from alembic import op
 
 from bot.domain.proposals import Proposal
+from bot.store.schema import OPTIONS, Time
 from bot.store.search import searchable
-from bot.store.tables import OPTIONS, Time
 
 revision = "0006"
 down_revision = "0005"

@@ -10,15 +10,14 @@ from bot.pipeline.log import new_log
 from bot.pipeline.pruning import prune
 from bot.settings import Settings
 from bot.store.database import open_database, writing
-from bot.store.housekeeping import discard
-from bot.store.last_results import last_results
+from bot.store.maintenance import discard
 from bot.store.policy import Policy
+from bot.store.readings import last_results
 from bot.store.runs import Run
-from bot.store.tables import now, runs
-from tests.factories import WIKI, proposal, store
+from bot.store.schema import now, runs
+from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records, states
 from tests.store.test_formats import contents
-from tests.store.test_policy import set_state
 
 
 def test_a_discarded_run_leaves_decisions_and_what_other_runs_proposed(database):

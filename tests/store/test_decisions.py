@@ -11,14 +11,12 @@ from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Absence
 from bot.domain.proposals import Reason, State, TaskName
 from bot.settings import Settings
-from bot.store import handouts, reviews
+from bot.store import decisions, queue
 from bot.store.database import connect, writing
-from bot.store.desk import Desk, Overtaken, Seen
+from bot.store.decisions import Overtaken, Refusal, Reviewer, Seen
 from bot.store.policy import WRITABLE, Policy
 from bot.store.queue import Filter, Queue
-from bot.store.records import move
-from bot.store.reviews import Refusal
-from tests.factories import proposal, store
+from tests.factories import proposal, set_state, store
 from tests.review.samples import records, states, waiting
 
 
@@ -26,7 +24,9 @@ def act(engine, reviewer, verb, record, *arguments, **options):
     """Returns the record, or the refusal."""
     with writing(engine) as connection:
         try:
-            return getattr(Desk(connection, reviewer, PRINCIPAL_POINTS), verb)(Seen.of(record), *arguments, **options)
+            return getattr(Reviewer(connection, reviewer, PRINCIPAL_POINTS), verb)(
+                Seen.of(record), *arguments, **options
+            )
         except Refusal as refusal:
             return refusal
 
@@ -87,17 +87,16 @@ def test_a_dispute_is_settled_by_giving_way_or_by_a_third(name, verb, state, rev
 def test_barring_one_side_of_a_dispute(name, rejections, state):
     engine = connect("sqlite://")
     dispute(engine)
-    reviews.bar(engine, name, "the operator", rejections=rejections)
+    decisions.bar(engine, name, "the operator", rejections=rejections)
     assert states(engine) == [state]
 
 
 def test_an_objection_after_the_write_is_still_noted(database):
     [record] = store(database, waiting(1))
     approved = act(database, "Ada", "approve", record)
-    with writing(database) as connection:
-        move(connection, approved, State.WRITTEN, "batch")
+    set_state(database, approved, State.WRITTEN, "batch")
     assert "noted in its history" in str(act(database, "Bob", "reject", record, "a river"))
-    assert events(database, record)[-1] == ("Bob", "written", "objected too late. a river")
+    assert events(database, record)[-1] == ("Bob", "written", "objected too late; a river")
 
 
 def test_the_rejection_of_an_older_claim_is_no_objection_to_a_newer_one(database):
@@ -113,7 +112,7 @@ def test_a_withdrawn_decision_catches_up_with_the_last_run(database, by_bar):
     gone, unread = Reason("the border has ended"), Reason("the article was refused", "", Absence.REFUSED)
     store(database, [waiting(1, directions=("south",))[0], waiting(2, skipped=gone)[1], waiting(3, skipped=unread)[2]])
     if by_bar:
-        reviews.bar(database, "Eve", "the operator")
+        decisions.bar(database, "Eve", "the operator")
     for record in [] if by_bar else decided:
         act(database, "Eve", "take_back", record)
     assert states(database) == ["open", "withdrawn", "open"]
@@ -160,12 +159,12 @@ def test_cards_are_handed_to_one_holder_until_they_lapse(database, monkeypatch):
     first = store(database, waiting(8))[:2]
 
     def hand_out(holder):
-        return [record.id for record in handouts.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)]
+        return [record.id for record in queue.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)]
 
     with ThreadPoolExecutor(3) as pool:
         handed = list(pool.map(hand_out, "ABC"))
     assert len({id_ for ids in handed for id_ in ids}) == sum(map(len, handed)) >= 5
     for holder in "ABC":
-        handouts.release(database, holder)
-    monkeypatch.setattr(handouts, "HELD_FOR", timedelta(0))
+        queue.release(database, holder)
+    monkeypatch.setattr(queue, "HELD_FOR", timedelta(0))
     assert hand_out("A") == hand_out("B") == [1, 2]

@@ -1,0 +1,276 @@
+"""The row of a border: reading it, and the one way to change it."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from bot.domain.compass import Direction
+from bot.domain.decisions import ReviewerDecision, Standing, Word, standing
+from bot.domain.proposals import Found, Proposal, State, TaskName
+from bot.store.packing import directions_in, pack, unpack
+from bot.store.schema import decisions, findings, history, kept, now, places, proposals, vetoes
+from bot.store.search import searchable
+
+LARGEST_ID = 2**31 - 1
+
+Ends = tuple[str, str]
+"""The ids of a statement's subject and target."""
+
+
+class Facts(NamedTuple):
+    """What the write policy knows of a proposal: either values, or the columns that hold them."""
+
+    task: Any
+    confidence: Any
+    doubts: Any
+    hold: Any
+    gainsaid: Any
+    reader: Any
+    models: Any
+    mirror_vetoed: Any
+
+
+FACTS = Facts._make(
+    (
+        *proposals.c[Facts._fields[:-1]],
+        sa.exists()
+        .where(vetoes.c.subject == proposals.c.target, vetoes.c.target == proposals.c.subject)
+        .where(vetoes.c.kind == proposals.c.kind, vetoes.c.wiki == proposals.c.wiki)
+        .correlate(proposals),
+    )
+)
+
+_OWN_FINDING = (
+    (findings.c.proposal_id == proposals.c.id) & (findings.c.task == proposals.c.task) & (findings.c.nth == 0)
+)
+
+ROWS = sa.select(
+    *proposals.c["id", "wiki", "state", "reviewer", "correction", "version", "updated", "objector"],
+    *proposals.c["decided", "outcome", "followed"],
+    sa.func.coalesce(kept.c.body, findings.c.body),
+    *FACTS,
+).select_from(proposals.outerjoin(kept).outerjoin(findings, _OWN_FINDING))
+
+RECORDS = ROWS.where(proposals.c.state != State.UNPROPOSED)
+"""The rows that have a card. Narrow this query and pass it to `fetch`."""
+
+_COUNT_AGAIN = places.update().where(places.c.subject == sa.bindparam("of")).values(counted_for="")
+_IN_ORDER = {member: number for order in (Found, TaskName) for number, member in enumerate(order)}
+
+
+class Record(msgspec.Struct, frozen=True):
+    id: int
+    wiki: str
+    proposal: Proposal
+    state: State
+    reviewer: str | None
+    correction: tuple[Direction, ...]
+    version: int
+    updated: datetime
+    objector: str | None
+    decided: datetime | None
+    outcome: State | None
+    followed: int | None
+    facts: Facts
+    decisions: tuple[ReviewerDecision, ...] = ()
+    """All that anyone has said of it, oldest first."""
+
+    @property
+    def directions(self) -> tuple[Direction, ...]:
+        """What would be written."""
+        return self.correction or self.proposal.directions
+
+    @property
+    def claim(self) -> str:
+        """What would be written, in words."""
+        return self.proposal.claim(self.directions)
+
+    @property
+    def standing(self) -> Standing:
+        latest = None if self.state in (State.WITHDRAWN, State.UNPROPOSED) else self.proposal
+        return standing(self.proposal, latest, self.decisions, self.outcome, self.followed)
+
+
+def ends_of(proposal: Proposal) -> Ends:
+    return proposal.subject.id, proposal.target.id if proposal.target else ""
+
+
+def fetch(connection: sa.Connection, query: sa.Select[Any]) -> list[Record]:
+    records = from_rows(connection.execute(query).all())
+    said = defaultdict(list)
+    if decided := [record.id for record in records if record.decided]:
+        columns = decisions.c["proposal_id", *ReviewerDecision._fields]
+        found = sa.select(*columns).where(among(decisions.c.proposal_id, decided)).order_by(decisions.c.id)
+        for id_, reviewer, word, directions, *rest in connection.execute(found):
+            said[id_].append(ReviewerDecision(reviewer, Word(word), directions_in(directions), *rest))
+    return [replace(record, decisions=tuple(said[record.id])) if record.decided else record for record in records]
+
+
+def from_rows(rows: Iterable[Sequence[Any]], *, outlines: bool = True) -> list[Record]:
+    """Rows of `RECORDS`, as records without their decisions."""
+    records = []
+    for id_, wiki, state, reviewer, correction, version, updated, objector, decided, *rest in rows:
+        outcome, followed, body, *facts = rest
+        shown = unpack(body, outlines=outlines), State(state), reviewer, directions_in(correction)
+        attempt = outcome and State(outcome), followed
+        records.append(Record(id_, wiki, *shown, version, updated, objector, decided, *attempt, Facts._make(facts)))
+    return records
+
+
+def among(column: sa.ColumnElement[Any], values: Collection[object]) -> sa.ColumnElement[bool]:
+    """Written out, since a list may be longer than a query can have parameters."""
+    return column.in_(sa.bindparam(None, [*values], expanding=True, literal_execute=True, type_=column.type))
+
+
+def with_ids(connection: sa.Connection, ids: Iterable[int]) -> list[Record]:
+    """Those that exist, in the order of their ids."""
+    possible = {each for each in ids if 0 < each <= LARGEST_ID}
+    return fetch(connection, RECORDS.where(proposals.c.id.in_(possible)).order_by(proposals.c.id))
+
+
+def find_record(connection: sa.Connection, proposal_id: int) -> Record | None:
+    return next(iter(with_ids(connection, [proposal_id])), None)
+
+
+def mirror_of(connection: sa.Connection, record: Record) -> Record | None:
+    """The same border on the neighbour's item."""
+    target, subject = ends_of(record.proposal)
+    ends = (proposals.c.subject == subject) & (proposals.c.target == target)
+    query = RECORDS.where(ends, proposals.c.kind == record.proposal.task.kind, proposals.c.wiki == record.wiki)
+    return next(iter(fetch(connection, query)), None)
+
+
+def lock(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Record]:
+    """These rows as they are now, in the order of their ids. Nobody else changes them until the transaction ends."""
+    ids = connection.scalars(sa.select(proposals.c.id).where(*conditions).with_for_update()).all()
+    return fetch(connection, ROWS.where(among(proposals.c.id, ids)).order_by(proposals.c.id)) if ids else []
+
+
+def rank(finding: Proposal) -> tuple[int, int]:
+    """Of several findings on one border, the one with the lowest rank counts."""
+    return _IN_ORDER[finding.found], _IN_ORDER[finding.task]
+
+
+def latest_finding(connection: sa.Connection, record: Record) -> Proposal | None:
+    bodies = connection.scalars(sa.select(findings.c.body).filter_by(proposal_id=record.id, nth=0))
+    return min(map(unpack, bodies), key=rank, default=None)
+
+
+def put_findings(connection: sa.Connection, id_: int, task: TaskName, found: Sequence[tuple[int, Proposal]]) -> None:
+    """Replace a task's findings on one border. Each has its position in the place. `restate` must follow."""
+    connection.execute(findings.delete().filter_by(proposal_id=id_, task=task))
+    if found:
+        connection.execute(findings.insert(), finding_rows(id_, found))
+
+
+def finding_rows(id_: int, found: Sequence[tuple[int, Proposal]]) -> list[dict[str, Any]]:
+    return [
+        {"proposal_id": id_, "task": each.task, "nth": nth, "position": position, "body": pack(each)}
+        for nth, (position, each) in enumerate(found)
+    ]
+
+
+def restate(
+    connection: sa.Connection,
+    old: Record,
+    actor: str,
+    note: str = "",
+    said: Iterable[ReviewerDecision] = (),
+    **changes: Any,
+) -> Record:
+    """Append what was `said`, set `outcome`, `followed` or `hold`, and store what then stands.
+
+    The record must come from `lock`. It gets a new version only if a reviewer would now judge something else.
+    """
+    at = now()
+    made = (*old.decisions, *(_append(connection, old, each._replace(at=each.at or at)) for each in said))
+    known = {"outcome": old.outcome, "followed": old.followed, "hold": old.facts.hold} | changes
+    latest = latest_finding(connection, old)
+    new = standing(old.proposal, latest, made, known["outcome"], known["followed"])
+    is_same = (new.state, made, known["hold"]) == (old.state, old.decisions, old.facts.hold)
+    columns = known | columns_of(new, latest)
+    columns |= {"version": old.version, "updated": old.updated, "decided": made[-1].at if made else None}
+    if not (is_same and _looks_the_same(old.proposal, new.proposal)):
+        columns |= {"version": old.version + 1, "updated": at}
+        event = {"proposal_id": old.id, "at": at, "actor": actor, "state": new.state, "note": note}
+        seen = {"old_version": old.version, "old_claim": old.claim, "old_directions": ",".join(old.directions)}
+        connection.execute(history.insert(), event | seen)
+    connection.execute(proposals.update().filter_by(id=old.id), columns)
+    connection.execute(kept.delete().filter_by(proposal_id=old.id))
+    if new.proposal != latest:
+        connection.execute(kept.insert(), {"proposal_id": old.id, "body": pack(new.proposal)})
+    count_again(connection, old.proposal.subject.id)
+    if new.is_vetoed != old.standing.is_vetoed:
+        _set_veto(connection, old, vetoed=new.is_vetoed)
+    return record_of(columns | {"id": old.id, "wiki": old.wiki}, new, old.facts.mirror_vetoed, made)
+
+
+def columns_of(new: Standing, latest: Proposal | None) -> dict[str, Any]:
+    """The columns that repeat what stands and what its proposal says."""
+    proposal = new.proposal
+    searched = searchable(proposal)
+    return (dict.fromkeys(searched, "") if new.state is State.UNPROPOSED else searched) | {
+        "state": new.state,
+        "found": latest.found if latest else Found.NO_BORDER,
+        "reviewer": new.decisive and new.decisive.reviewer,
+        "objector": new.rejections[-1].reviewer if new.state is State.DISPUTED else None,
+        "correction": ",".join(new.correction) or None,
+        "gainsaid": new.gainsaid,
+        "task": proposal.task,
+        "proposes": not proposal.skipped,
+        "confidence": proposal.confidence,
+        "reader": proposal.reader,
+        "models": models_key(proposal.models),
+    }
+
+
+def record_of(
+    row: dict[str, Any], new: Standing, mirror_vetoed: bool, made: tuple[ReviewerDecision, ...] = ()
+) -> Record:
+    """The record that was just stored, without reading it again."""
+    plain = ("id", "wiki", "state", "reviewer", "version", "updated", "objector", "decided", "outcome", "followed")
+    facts = Facts._make([*(row[name] for name in Facts._fields[:-1]), mirror_vetoed])
+    fields: dict[str, Any] = {name: row.get(name) for name in plain}
+    return Record(**fields, proposal=new.proposal, correction=new.correction, facts=facts, decisions=made)
+
+
+@cache
+def models_key(models: tuple[str, ...]) -> str:
+    """A set of model names, short enough for an index."""
+    return hashlib.blake2b("\n".join(sorted(set(models))).encode(), digest_size=8).hexdigest() if models else ""
+
+
+def count_again(connection: sa.Connection, *subjects: str) -> None:
+    """Mark the coverage of these places as out of date."""
+    if subjects:
+        connection.execute(_COUNT_AGAIN, [{"of": subject} for subject in subjects])
+
+
+def _append(connection: sa.Connection, record: Record, decision: ReviewerDecision) -> ReviewerDecision:
+    row = decision._asdict() | {"id": None, "proposal_id": record.id, "directions": ",".join(decision.directions)}
+    return decision._replace(id=connection.execute(decisions.insert(), row).lastrowid)
+
+
+def _set_veto(connection: sa.Connection, record: Record, *, vetoed: bool) -> None:
+    if vetoed:
+        claim = sa.select(*proposals.c["subject", "target", "id", "kind", "wiki"]).filter_by(id=record.id)
+        connection.execute(vetoes.insert().from_select(vetoes.c.keys(), claim))
+    count_again(connection, *connection.scalars(sa.select(vetoes.c.target).filter_by(proposal_id=record.id)))
+    if not vetoed:
+        connection.execute(vetoes.delete().filter_by(proposal_id=record.id))
+
+
+def _looks_the_same(old: Proposal, new: Proposal) -> bool:
+    """Whether a reviewer would judge the same: the claim, the sentences that it was read from, and no new doubt."""
+    old_claim, new_claim = (
+        (each.statement, set(each.directions), each.replaces, [(quote.site, quote.sentence) for quote in each.quotes])
+        for each in (old, new)
+    )
+    return old_claim == new_claim and {doubt.kind for doubt in new.doubts} <= {doubt.kind for doubt in old.doubts}

@@ -1,0 +1,116 @@
+"""Looking up what runs have read."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from bot.domain.gate import Verdict
+from bot.domain.proposals import Proposal, State, TaskName
+from bot.store.borders import RECORDS, Record, among, ends_of, fetch
+from bot.store.packing import unpack
+from bot.store.policy import Policy
+from bot.store.schema import findings, proposals, readings, runs
+from bot.store.vetoes import Vetoes
+
+
+class LastReading(NamedTuple):
+    at: datetime
+    from_snapshot: bool
+    """If so, what was read may be of any age."""
+    proposals: list[Proposal]
+    """All that was found for the subject, skips included."""
+
+
+class LastResults(NamedTuple):
+    origin: str
+    """The run, in words."""
+    results: list[tuple[Proposal, Verdict]]
+    live_wiki: str
+    """The wiki that was read; empty for a snapshot."""
+
+
+def findings_of(
+    connection: sa.Connection, task: TaskName, wiki: str, subjects: Collection[str]
+) -> dict[str, list[Proposal]]:
+    """All that the task last found for each subject, skips included, in the order in which it found them."""
+    query = sa.select(proposals.c.subject, findings.c.position, findings.c.body).join_from(proposals, findings)
+    query = query.where(among(proposals.c.subject, subjects), proposals.c.wiki == wiki, findings.c.task == task)
+    found: dict[str, list[Proposal]] = {subject: [] for subject in subjects}
+    for subject, _, body in sorted(connection.execute(query)):
+        found[subject].append(unpack(body))
+    return found
+
+
+def read_again(connection: sa.Connection, record: Record, but: TaskName | None = None) -> None:
+    """Keep later runs from reusing the findings of this place, since those are no longer what its reading gave."""
+    tasks = [task for task in TaskName if task.kind is record.proposal.task.kind and task is not but]
+    place = readings.update().filter_by(subject=record.proposal.subject.id, wiki=record.wiki)
+    connection.execute(place.where(readings.c.task.in_(tasks)).values(fingerprint=""))
+
+
+def last_readings(connection: sa.Connection, records: Collection[Record]) -> dict[int, LastReading]:
+    """The last reading of each record's subject, by the record's id."""
+    found: dict[int, LastReading] = {}
+    for wiki, task in {(record.wiki, record.proposal.task) for record in records}:
+        own = [record for record in records if (record.wiki, record.proposal.task) == (wiki, task)]
+        made = findings_of(connection, task, wiki, {record.proposal.subject.id for record in own})
+        query = sa.select(readings.c.subject, runs.c.started, runs.c.snapshot)
+        query = query.where(readings.c.task == task, readings.c.wiki == wiki)
+        rows = connection.execute(query.join(runs, runs.c.id == readings.c.run_id).where(readings.c.subject.in_(made)))
+        read = {subject: LastReading(at, snapshot, made[subject]) for subject, at, snapshot in rows}
+        found |= {each.id: read[each.proposal.subject.id] for each in own if each.proposal.subject.id in read}
+    return found
+
+
+def last_results(engine: sa.Engine, subject: str, policy: Policy, task: str | None = None) -> LastResults | None:
+    """Which run last read the subject, and all that it found."""
+    named = sa.and_(readings.c.subject == subject, readings.c.task == task if task else sa.true())
+    with engine.connect() as connection:
+        row = connection.execute(sa.select(readings).where(named).order_by(readings.c.run_id.desc()).limit(1)).first()
+        if not row:
+            return None
+        run, task = connection.execute(sa.select(runs).filter_by(id=row.run_id)).one(), TaskName(row.task)
+        own = RECORDS.where(proposals.c.subject == subject, proposals.c.kind == task.kind, proposals.c.wiki == row.wiki)
+        stored = {ends_of(record.proposal): record for record in fetch(connection, own)}
+        stored |= Vetoes(connection, task, row.wiki, [subject]).by_ends
+        made = findings_of(connection, task, row.wiki, [subject])[subject]
+
+    def verdict(finding: Proposal) -> Verdict:
+        """A skip gives way to what a person or an edit has settled for the same statement."""
+        record = stored.get(ends_of(finding))
+        is_settled = record and (record.reviewer or record.outcome) and record.proposal.statement == finding.statement
+        return policy.verdict(replace(finding, skipped=None) if is_settled else finding, record)
+
+    origin = f"run {run.id} ({run.scope}, {run.started:%Y-%m-%d %H:%M} UTC)"
+    return LastResults(origin, [(each, verdict(each)) for each in made], "" if run.snapshot else row.wiki)
+
+
+def last_findings(connection: sa.Connection) -> Iterator[tuple[Proposal, State]]:
+    """For the gazetteer: what part-of last found for each place on the wiki of its latest run, with its state."""
+    task = TaskName.PART_OF
+    wiki = connection.scalar(sa.select(runs.c.wiki).filter_by(task=task).order_by(runs.c.id.desc()).limit(1))
+    query = sa.select(findings.c.body, proposals.c.state).join_from(proposals, findings)
+    query = query.where(proposals.c.wiki == wiki, findings.c.task == task)
+    for body, state in connection.execute(query.order_by(proposals.c.subject, findings.c.position)):
+        yield unpack(body), State(state)
+
+
+def subjects_labelled(engine: sa.Engine, label: str) -> list[str]:
+    """The ids of the places with this label that runs have read."""
+    query = sa.select(readings.c.subject).filter_by(label=label.casefold()).distinct().order_by(readings.c.subject)
+    with engine.connect() as connection:
+        return list(connection.scalars(query))
+
+
+def written_statements(engine: sa.Engine, wiki: str, subjects: Collection[str]) -> set[tuple[str, str]]:
+    """The subjects and neighbours, among those of these subjects, whose direction this bot wrote."""
+    query = sa.select(proposals.c.subject, proposals.c.target).filter_by(wiki=wiki, kind=TaskName.BORDERS)
+    ours = proposals.c.state.in_([State.WRITING, State.WRITTEN])
+    with engine.connect() as connection:
+        return {
+            (row.subject, row.target)
+            for row in connection.execute(query.where(proposals.c.subject.in_(subjects), ours))
+        }
