@@ -9,8 +9,8 @@ from bot.domain.statements import Json, find_statement, parts
 from bot.edits.repository import Repository, deleted_or_merged
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
+from bot.store.database import now
 from bot.store.edits import ReportOutcome, WatchedEdit, not_undone, record_check, reverted_edits, watched
-from bot.store.schema import now
 
 
 def watch(repository: Repository, batch: Batch, editing: Editing, report: ReportOutcome, latest: int) -> None:

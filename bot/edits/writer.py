@@ -21,8 +21,8 @@ from bot.edits.repository import Repository, deleted_or_merged
 from bot.settings import Settings
 from bot.sources.live.errors import ServiceError
 from bot.store.borders import Record
+from bot.store.database import now
 from bot.store.edits import Ledger
-from bot.store.schema import now
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import jinja2
 import msgspec
 
 from bot.review.rendering import add_template_helpers
-from bot.store.schema import now
+from bot.store.database import now
 
 
 def json_lines(values: Iterable[object]) -> Iterator[str]:

@@ -16,10 +16,10 @@ from bot.domain.statements import Json, entity_in
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of
+from bot.store.database import now
 from bot.store.policy import WRITABLE
 from bot.store.queue import Filter, Queue
 from bot.store.readings import LastReading, last_readings
-from bot.store.schema import now
 
 FRESH_FOR = timedelta(days=2)
 """The older the reading, the likelier that a border was deleted since, which QuickStatements would bring back."""

@@ -14,10 +14,9 @@ from bot.review.cards import Card, card_of, percent, status_in_words
 from bot.settings import Settings
 from bot.store import reports
 from bot.store.borders import find_record
-from bot.store.database import Connection
+from bot.store.database import Connection, now
 from bot.store.policy import WRITABLE, Policy, Status
 from bot.store.reports import Trial, TrialEdit
-from bot.store.schema import now
 
 LISTED_AT_MOST = 250
 """A trial on Wikidata has 50 to 250 edits."""

@@ -6,9 +6,8 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bot.settings import Settings
-from bot.store.database import Engine
+from bot.store.database import Engine, now
 from bot.store.maintenance import prune_runs
-from bot.store.schema import now
 
 LOG_NAME = f"{'[0-9]' * 8}-{'[0-9]' * 6}-*-{'[0-9a-f]' * 6}.jsonl"
 """Matches the names that `new_log` makes. A log that the user named is never deleted."""
