@@ -113,7 +113,7 @@ class AddInferredDirections(AddDirections):
         if (dissolved := _dissolved(neighbour)) or not (self._inference and isinstance(neighbour, Item)):
             return dissolved
         backs = (each for each in neighbour.borders if each.target == subject and each.current and not each.partial)
-        theirs = {point.opposite for each in backs for point in map(self._ids.point_of, each.directions) if point}
+        theirs = {point.opposite for each in backs for point in self._ids.points_of(each.directions)}
         source = self._proposal.evidence[0]
         if theirs == set(self._directions) or not (theirs or isinstance(source, StatementBack)):
             return None

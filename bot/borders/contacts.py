@@ -13,6 +13,7 @@ import shapely
 from shapely.affinity import translate
 
 from bot.borders import map_doubts as doubts
+from bot.borders.doubts import ENCLAVE
 from bot.borders.geometry import Territory
 from bot.domain.compass import angle_between
 from bot.domain.places import KM_PER_DEGREE, Point
@@ -132,7 +133,7 @@ def _doubts(small: Land, large: Land, border: Any, *, touching: bool) -> Iterato
     if touching and _overlaps(small, large, border):
         yield doubts.OVERLAP
     elif len(border) >= 0.98 * SAMPLES:
-        yield doubts.ENCLAVE._replace(detail=f"{small.label} lies within {large.label}")
+        yield ENCLAVE._replace(detail=f"{small.label} is an enclave in {large.label}")
     elif len(border) < FEWEST_SAMPLES:
         yield outlying[0][1] if outlying else doubts.CORNER if touching else doubts.APART
     else:

@@ -7,8 +7,7 @@ APART = Reason("the shapes do not touch")
 CORNER = Reason("the shapes meet only at a corner")
 OVERLAP = Reason("the shapes overlap")
 
-# They do, but no one direction describes it.
-ENCLAVE = Reason("one place is an enclave in the other")
+# They do, but no one direction describes it. For an enclave, see `doubts`.
 EXCLAVE = Reason("an exclave or island makes the border")
 WRAPPED = Reason("one place wraps round the other")
 ASKEW = Reason("the common border lies off the line between the two middles")
@@ -18,7 +17,6 @@ SAME_MIDDLE = Reason("both shapes have the same middle")
 # The map is not good enough to write from.
 POINTS_ONLY = Reason("it rests on coordinates alone, which are too rough to write from")
 NO_SOURCE = Reason("the boundary file has no source to cite")
-POINTS_DISAGREE = Reason("the places' coordinates lie in another direction than their shapes")
 
 # Something else may give the direction.
 SENTENCE_UNREAD = Reason("an article may give a direction that could not be read")

@@ -102,6 +102,7 @@ class FromTheMap:
                 neighbour.place if neighbour else unknown,
                 statement.id,
                 reader=READER,
+                present=self._ids.points_of(statement.directions),
                 regions=place.regions,
                 gaps=(() if number else place.gaps) + border.gaps,
             )
@@ -139,7 +140,7 @@ class FromTheMap:
     def _back(self, border: Border, coming: tuple[Direction, ...], line: Line | None) -> StatementBack | None:
         """The neighbour's side. One that is not written yet is followed only if the map would say something else."""
         if statement := border.statement_back:
-            points = tuple(point.opposite for point in map(self._ids.point_of, statement.directions) if point)
+            points = tuple(point.opposite for point in self._ids.points_of(statement.directions))
             return StatementBack(statement.id, points, stance=Stance.SOURCE) if points else None
         points = tuple(point.opposite for point in coming)
         return (
@@ -210,7 +211,7 @@ def _against_points(degrees: float, subject: MappedPlace, neighbour: MappedPlace
     if subject.place.point and neighbour.place.point:
         bearing, distance = course(subject.place.point, neighbour.place.point)
         if distance > max(subject.blur, neighbour.blur) and angle_between(bearing, degrees) > AGREES_WITHIN:
-            yield map_doubts.POINTS_DISAGREE
+            yield doubts.SHAPE_AGAINST_POINTS
 
 
 def _too_weak(line: Line) -> Iterator[Reason]:

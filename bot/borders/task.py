@@ -70,7 +70,8 @@ class Borders:
         if border.skipped or not neighbour:
             unknown = Place(statement.target, statement.target) if statement.target else None
             places = subject.place, neighbour.place if neighbour else unknown
-            return Proposal(self.name, *places, statement.id, reader=READER, regions=dossier.regions)
+            present = self._settings.ids.points_of(statement.directions)
+            return Proposal(self.name, *places, statement.id, reader=READER, regions=dossier.regions, present=present)
         quotes = [replace(q, stood_days=it.stood_days) for it in border.accounts for q in quotes_of(it, answers)]
         evidence: tuple[Evidence, ...] = (*quotes, *self._back(border))
         chart = atlas.chart(subject if border.with_shapes else replace(subject, shape=None), neighbour)

@@ -88,7 +88,7 @@ def run(
 
 @commands.command()
 def demo(config: common.Config = None) -> None:
-    """Run both tasks on a small built-in snapshot. No wiki is contacted, and nothing from it can be written.
+    """Run the tasks on small built-in snapshots. No wiki is contacted, and nothing from it can be written.
 
     \b
     Example:

@@ -1,9 +1,10 @@
 """A proposed edit, and the states that it goes through."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.domain.compass import Direction, angle_between, in_words
 from bot.domain.evidence import Bearing, Evidence, Line, Quote, Stance, StatementBack, judged
@@ -11,7 +12,9 @@ from bot.domain.notes import Gap, Search
 from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.surveys import Survey
 from bot.domain.tasks import TaskName as TaskName
-from bot.domain.vocabulary import Vocabulary
+
+if TYPE_CHECKING:  # it needs pydantic, which `--help` does without
+    from bot.domain.vocabulary import Vocabulary
 
 READER = 1
 """The version of the reading code. Raise it after mending a misreading: what older versions stored then waits for
@@ -88,6 +91,8 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     """The units that the subject lies in, nearest first."""
     replaces: tuple[Direction, ...] = ()
     """The directions that the statement has now, where the proposal is to correct them."""
+    present: tuple[Direction, ...] = ()
+    """Likewise, where it is skipped because it has them."""
     survey: Survey | None = None
     """Where the neighbour lies on the map, if that can be trusted. A silent border has it too."""
     searched: tuple[Search, ...] = ()
@@ -140,7 +145,17 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
         is_unread = reason in (DISCARDED, ARTICLE_FIRST) or reason.absence in (Absence.REFUSED, Absence.MERGED)
         return Found.UNREAD if self.target and is_unread else Found.NO_BORDER
 
-    def inference(self, ids: Vocabulary) -> list[tuple[str, str]]:
+    def suggested(self) -> "Proposal":
+        """A border that no article speaks of is the map task's, with the direction that its survey gives, if any."""
+        if not self.is_silent:
+            return self
+        if not (self.survey and self.survey.neighbour):
+            return replace(self, task=TaskName.MAP)
+        line = Line.at(self.survey.neighbour[0], self.survey.basis)
+        found = {"directions": line.directions, "evidence": (line,), "doubts": (self.skipped,)}
+        return replace(self, task=TaskName.MAP, skipped=None, **found)
+
+    def inference(self, ids: "Vocabulary") -> list[tuple[str, str]]:
         """The properties and items of the reference that says how the map task found the directions.
 
         There is none for directions that a reviewer has put in their place.

@@ -1,5 +1,6 @@
 """The ids of the properties and items that the bot reads and writes. The defaults are Wikidata's."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
@@ -82,3 +83,7 @@ class Vocabulary(Section):
 
     def point_of(self, item: str | None) -> Direction | None:
         return next((point for point, point_item in self.points.items() if point_item == item), None)
+
+    def points_of(self, items: Iterable[str | None]) -> tuple[Direction, ...]:
+        """Without the values that are no known compass point."""
+        return tuple(filter(None, map(self.point_of, items)))

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from bot.borders import map_doubts as doubts
 from bot.borders.contacts import Land, contact
+from bot.borders.doubts import ENCLAVE
 from bot.borders.geometry import Territory
 from bot.domain.evidence import Line
 from tests.snapshots import polygon, rectangle
@@ -31,7 +32,7 @@ CASES = {
     doubts.APART: [polygon(rectangle(10.01, 0, 20, 10))],
     doubts.CORNER: [polygon(rectangle(10, 10, 20, 20))],
     doubts.OVERLAP: [polygon(rectangle(5, 0, 20, 10))],
-    doubts.ENCLAVE: [polygon(rectangle(-5, -5, 40, 20), SQUARE)],
+    ENCLAVE: [polygon(rectangle(-5, -5, 40, 20), SQUARE)],
     doubts.EXCLAVE: [polygon(rectangle(20, 0, 30, 10)), polygon(rectangle(10, 3, 13, 7))],
     doubts.WRAPPED: [polygon(HORSESHOE)],
     doubts.ASKEW: [polygon(rectangle(10, 0, 14, 80))],

@@ -63,7 +63,7 @@ def test_without_a_position_the_border_stays_unstated(propose):
 
 
 def test_a_shape_that_the_coordinates_belie_is_a_doubt(propose):
-    assert propose(points=((10.09, 1.01), (10.1, 1.09)))[0].doubts == (map_doubts.POINTS_DISAGREE,)
+    assert propose(points=((10.09, 1.01), (10.1, 1.09)))[0].doubts == (doubts.SHAPE_AGAINST_POINTS,)
 
 
 def test_the_neighbours_statement_goes_before_the_shapes(propose):

@@ -17,7 +17,8 @@ def test_the_demo_shows_each_decision_explains_them_and_can_never_be_written(bor
     )
     assert all(f"from the {language} article" in shown for language in ("French", "Spanish"))
     assert not [*Path().iterdir()]
-    assert len([*(home / "logs").iterdir()]) == 2
+    assert len([*(home / "logs").iterdir()]) == 3
+    assert "Lesotho is an enclave in South Africa" in shown
 
     explained = borderbot("explain", "france", "q31").stdout
     assert all(words in explained for words in ("sentence:", "wording:", "hypothesis:", "decision:    write"))
