@@ -29,7 +29,7 @@ wikis:
   # Empty: en, de, fr, es, it, pt, nl, pl and ru if wikibase is the real Wikidata, and none if it is another wiki
   wikipedias:
   commons: https://commons.wikimedia.org/w/api.php # The wiki that holds the shapes
-  sparql: https://query.wikidata.org/sparql # The query service
+  sparql: https://query.wikidata.org/sparql # The query service; empty for none
   rdf_root: http://www.wikidata.org/ # What precedes entity/Q1 and prop/P1 in the query service's IRIs
   timeout: 70 # Seconds to wait for a reply
   attempts: 5 # How many times a request that only reads is tried

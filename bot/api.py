@@ -1,4 +1,4 @@
-"""Reading directions from a text in Python, with no wiki and no database.
+"""The Python API. `read_places` does what a dry run does; `read_directions` reads one text. Neither stores anything.
 
 >>> from bot.api import read_directions
 >>> found = read_directions("It lies north of Spain and borders Italy to the south-east.", "France", ["Spain", "Italy"])
@@ -8,6 +8,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from bot.borders.accounts import check_accounts, quotes_of
@@ -17,10 +18,41 @@ from bot.borders.readers import read
 from bot.borders.weighing import passage_of
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item, Statement
+from bot.domain.stopping import Stop
+from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.languages import CODES
+from bot.pipeline.batches import in_batches
+from bot.pipeline.explain import read_unstored
+from bot.pipeline.log import LogRecord
+from bot.pipeline.tasks import make_task
 from bot.settings import Model
+from bot.settings.loading import load_settings
+from bot.sources.opening import open_source
+from bot.sources.scope import Scope
 
-__all__ = ["Direction", "Reading", "read_directions"]
+__all__ = ["Direction", "LogRecord", "Reading", "read_directions", "read_places"]
+
+
+def read_places(
+    places: str | Iterable[str] = (),
+    *,
+    snapshot: str | Path | None = None,
+    task: str = DEFAULT_TASK,
+    config: str | Path | None = None,
+) -> list[LogRecord]:
+    """The records that `borderbot run` would log for these places, or for the whole snapshot.
+
+    Places are named as on the command line. The settings are the command's too. No database or log is opened, so
+    `run` is None and earlier decisions do not count; what is downloaded goes into the usual cache.
+    """
+    scope = Scope((places,) if isinstance(places, str) else tuple(places))
+    if not (scope or snapshot):
+        raise ValueError("give some places, or a snapshot")
+    settings = load_settings(Path(config) if config else None)
+    reader = make_task(TaskName(task), settings)
+    source = open_source(scope, reader.wanted, Path(snapshot) if snapshot else None, settings, Stop())
+    batches = in_batches(source.subjects(reader.wanted))
+    return [LogRecord.of(*result) for batch in batches for result in read_unstored(reader, source, batch, settings)]
 
 
 class Reading(NamedTuple):

@@ -17,7 +17,7 @@ for source in "$scratch"/dist/borderbot-*.whl "git+file://$repository"; do
     folder=$(mktemp -d "$scratch/folder.XXXX")
     export BORDERBOT_HOME="$folder.home"
     (cd "$folder" && "$bin/borderbot" --version && "$bin/borderbot" demo >"$folder.out" && "$bin/borderbot" status >/dev/null)
-    grep -q "^  write " "$folder.out" && grep -q "The part-of task" "$folder.out" || { cat "$folder.out"; exit 1; }
+    grep -q "^  ready " "$folder.out" && grep -q "The part-of task" "$folder.out" || { cat "$folder.out"; exit 1; }
     [ -z "$(ls -A "$folder")" ] || { echo "The demo left files in the current folder" >&2; exit 1; }
     echo "The demo runs from ${source##*/}"
     "$bin/pip" uninstall --quiet --yes borderbot

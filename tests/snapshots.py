@@ -10,7 +10,9 @@ def write_lines(path, values):
 
 
 def read_lines(path):
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    """Without the fields in which two logs of the same reading differ."""
+    lines = map(json.loads, path.read_text("utf-8").splitlines())
+    return [{name: value for name, value in line.items() if name not in ("run", "time")} for line in lines]
 
 
 def page(title, item, wikitext, revid=1):

@@ -1,9 +1,14 @@
 import doctest
+from pathlib import Path
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 import bot.api
-from bot.api import read_directions
+from bot.api import Direction, LogRecord, read_directions, read_places
+from tests.snapshots import kelmar
+from tests.sources.world import build_grid
 
 
 def test_the_example_in_the_docstring():
@@ -38,3 +43,32 @@ def test_an_unknown_language_is_refused_with_the_known_ones():
 def test_one_name_is_not_taken_for_a_list_of_letters():
     with pytest.raises(TypeError, match="list of names"):
         read_directions("It borders Dray to the north.", "Kelmar", "Dray")
+
+
+def test_places_give_the_records_of_a_run_s_log_and_nothing_is_stored(borderbot, home, tmp_path):
+    folder = kelmar(tmp_path / "saved")
+    records = read_places(snapshot=str(folder))
+    assert [(each.names, each.decision, each.directions) for each in records] == [
+        (("Kelmar", "Dray"), "write", (Direction.N,)),
+        (("Kelmar", "Sill"), "write", (Direction.E,)),
+    ]
+    assert not home.exists()
+    borderbot("run", "--snapshot", folder, "--log", "run.jsonl")
+    logged = msgspec.json.Decoder(LogRecord).decode_lines(Path("run.jsonl").read_bytes())
+    assert [replace(each, run=None, time=None) for each in logged] == [replace(each, time=None) for each in records]
+
+
+def test_places_are_named_as_on_the_command_line(tmp_path):
+    folder = kelmar(tmp_path / "saved")
+    assert [each.subject for each in read_places("Kelmar", snapshot=folder)] == ["Q1", "Q1"]
+    [absent] = read_places(["Q99"], snapshot=folder)
+    assert (absent.subject, absent.decision, "deleted" in absent.reason) == ("Q99", "skip", True)
+    with pytest.raises(ValueError, match="some places, or a snapshot"):
+        read_places([])
+
+
+def test_places_are_read_from_the_live_wikis(live, home):
+    stated = build_grid(live, 2, 1)
+    records = read_places([subject for subject, _ in stated])
+    assert {(each.subject, each.neighbour) for each in records if each.directions} == stated.keys()
+    assert not [*home.glob("*.db"), *home.glob("logs/*")]

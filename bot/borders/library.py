@@ -125,4 +125,6 @@ def _only(answers: Mapping[str, str], asked: Collection[str]) -> dict[str, str]:
 def _own(item: Item, page: Article | Unavailable) -> Article | Reason:
     if isinstance(page, Unavailable):
         return Reason.of("the article", page) if page.why is Absence.REFUSED else NO_ARTICLE
-    return page if page.item == item.id else Reason(OTHER_ARTICLE.kind, page.item or page.title)
+    if not page.item:
+        return Reason(NO_ARTICLE.kind, f"its link leads to “{page.title}”, which belongs to no item")
+    return page if page.item == item.id else Reason(OTHER_ARTICLE.kind, page.item)

@@ -66,7 +66,7 @@ def show_proposals(results: Sequence[tuple[Proposal, Verdict]], total: int) -> N
             answer = proposal.task.about.answer.format(directions=in_words(proposal.directions))
             why = "" if verdict.decision is Decision.WRITE else f"  {verdict.reason}"
             row = printable(f"{target:{width}}  {answer:16} {proposal.confidence:.3f}{why}")
-            echo(style(f"  {verdict.decision:8}", COLOURS[verdict.decision]) + row)
+            echo(style(f"  {verdict.decision.word:9}", COLOURS[verdict.decision]) + row)
     if total > len(results):
         print(f"… and {total - len(results):,} more: see the log, or `borderbot review`.")
     if results:
@@ -85,6 +85,6 @@ def _highlighted(quotes: Sequence[Quote]) -> str:
 def show_counts(counts: Counter[tuple[Decision, str]]) -> None:
     for decision in Decision:
         reasons = [(number, kind) for (each, kind), number in counts.most_common() if each is decision]
-        print(f"{sum(number for number, _ in reasons):>7,} {decision}")
+        print(f"{sum(number for number, _ in reasons):>7,} {decision.word}")
         for number, kind in reasons if decision is not Decision.WRITE else ():
             print(f"{number:>15,} {kind}")

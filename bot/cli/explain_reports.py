@@ -15,9 +15,9 @@ def show_explanation(proposal: Proposal, verdict: Verdict, present: AuditLine | 
     target = f" → {proposal.target.label} ({proposal.target.id})" if proposal.target else ""
     lines = [f"{proposal.subject.label} ({proposal.subject.id}){target}"]
     if present:
-        lines.append(f"  {'on the wiki:':13}{in_words(present.directions)}; {present.verdict} ({present.reason})")
+        lines.append(f"  {'on the wiki:':14}{in_words(present.directions)}; {present.verdict} ({present.reason})")
     for piece in present.evidence if present else proposal.evidence:
-        lines.append(f"  {piece.stance + ':':13}{proposal.describe(piece)}")
+        lines.append(f"  {piece.stance.word + ':':14}{proposal.describe(piece)}")
         if isinstance(piece, Quote):
             place = f"section “{piece.section}”" if piece.section else "lead"
             details = [
@@ -30,13 +30,13 @@ def show_explanation(proposal: Proposal, verdict: Verdict, present: AuditLine | 
                 details += [("appeal", APPEAL), *_answers(appeal)] if appeal else []
             lines += [f"    {name + ':':12}{value}" for name, value in details if value]
     for search in proposal.searched:
-        lines.append(f"  {'searched:':13}{search.describe()}")
+        lines.append(f"  {'searched:':14}{search.describe()}")
         lines += [f"    nearest miss: {search.miss}"] if search.miss else []
-    lines += [f"  {'gap:':13}{gap.describe()}" for gap in proposal.gaps]
-    lines += [f"  {'doubt:':13}{doubt}" for doubt in proposal.doubts]
+    lines += [f"  {'gap:':14}{gap.describe()}" for gap in proposal.gaps]
+    lines += [f"  {'doubt:':14}{doubt}" for doubt in proposal.doubts]
     if not proposal.skipped:
-        lines.append(f"  {'proposal:':13}{proposal.claim()}, confidence {proposal.confidence:.3f}")
-    lines.append(f"  {'decision:':13}{verdict.decision} ({verdict.reason})")
+        lines.append(f"  {'proposal:':14}{proposal.claim()}, confidence {proposal.confidence:.3f}")
+    lines.append(f"  {'decision:':14}{verdict.decision.word} ({verdict.reason})")
     print(*map(printable, lines), "", sep="\n")
 
 

@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,11 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from bot.domain.errors import UsageError
-from bot.domain.stopping import Stop
 
 if TYPE_CHECKING:
-    from bot.settings import Settings
-    from bot.sources.base import Source, Wanted
+    from bot.sources.base import Source
     from bot.sources.scope import Scope
 
 ItemsFiles = Annotated[
@@ -87,48 +84,13 @@ def with_options(parameter: str, make: Callable[..., object], command: Callable[
     return extended
 
 
-def resolve_scope(scope: "Scope", wanted: "Wanted", settings: "Settings", stop: Stop) -> "Scope":
-    """The scope with QIDs for all its names. A mistake in it shows here, before anything is stored."""
-    from bot.sources.live.choosing import ScopeResolver
+def resolve_scope(*arguments: Any) -> "Scope":
+    from bot.sources import opening
 
-    if not settings.wikis.wikipedias:
-        raise UsageError(
-            f"wikis.wikipedias: name the Wikipedias that belong to {settings.wikis.wikibase}, "
-            "by their addresses or, for the real ones, as a list such as [en, de]"
-        )
-    return ScopeResolver(settings, _usual_site(wanted), stop).resolve(scope)
+    return opening.resolve_scope(*arguments)
 
 
-def open_source(
-    scope: "Scope", wanted: "Wanted", snapshot: Path | None, settings: "Settings", stop: Stop, shard: int = 1
-) -> "Source":
-    """The snapshot, or else the live wikis. Its subjects are the places in the scope."""
-    if not snapshot:
-        from bot.sources.live import open_live
+def open_source(*arguments: Any) -> "Source":
+    from bot.sources import opening
 
-        if left_out := settings.wikis.left_out():
-            logging.getLogger(__name__).info(
-                "The settings leave out the Wikipedias %s. To read them, unset wikis.wikipedias",
-                ", ".join(left_out),
-            )
-        return open_live(settings, resolve_scope(scope, wanted, settings, stop), stop, shard)
-    from bot.domain.places import Unavailable
-    from bot.sources.labels import find_offline
-    from bot.sources.snapshot import Snapshot
-
-    if scope and not (scope.items or scope.items_files):
-        raise UsageError(f"--snapshot goes with ITEM and --items only, since {scope} needs the live wikis")
-    names, source = scope.names(), Snapshot(snapshot, settings, stop)
-    if names:
-        source.chosen = find_offline(names, source, _usual_site(wanted), settings.language)
-        if absent := [id_ for id_ in source.chosen if isinstance(source.items([id_])[id_], Unavailable)]:
-            logging.getLogger(__name__).warning("The snapshot has no readable item %s", ", ".join(absent[:10]))
-    return source
-
-
-def _usual_site(wanted: "Wanted") -> str:
-    """The Wikipedia on which a title without a language is looked up."""
-    from bot.sources.base import Wanted
-    from bot.sources.selection import PART_OF_SITE
-
-    return PART_OF_SITE if wanted is Wanted.PLACES_WITHOUT_PARENT else "enwiki"
+    return opening.open_source(*arguments)

@@ -190,6 +190,8 @@ class Bearing(Piece, frozen=True, tag="geometry"):
     direction: Direction | None = None
     """The one of the proposal's directions that fits the map worst. Release 0.1.0 did not store it."""
     towards: Towards = "neighbour"
+    overseas: bool = False
+    """Whether the neighbour lies by a far part of the subject."""
 
     @classmethod
     def of(cls, survey: Survey, directions: Sequence[Direction]) -> "Bearing":
@@ -200,7 +202,7 @@ class Bearing(Piece, frozen=True, tag="geometry"):
         agrees = misfit <= AGREES_WITHIN and margin > CLEARER_THAN_REVERSE and not survey.overseas
         stance = Stance.CONTRADICTS if misfit > CONTRADICTS_BEYOND else Stance.AGREES if agrees else Stance.SILENT
         off = round(angle_between(degrees, worst.degrees), 1)
-        return cls(degrees, survey.basis, off, worst, towards, stance=stance)
+        return cls(degrees, survey.basis, off, worst, towards, survey.overseas, stance=stance)
 
     def describe(self, subject: str, neighbour: str) -> str:
         point = Direction.nearest(self.degrees, points=8)
@@ -213,7 +215,14 @@ class Bearing(Piece, frozen=True, tag="geometry"):
         # Release 0.1.0 measured `off` from a bearing that it did not store.
         off = f", which is {self.off:.0f}° from “{self.direction}”" if self.direction else ""
         fits_in_vain = self.direction and self.stance is Stance.SILENT and self.off <= AGREES_WITHIN
-        unclear = " On a border of this shape that is not clear enough to count." if fits_in_vain else ""
+        why = (
+            f"the border is that of an overseas part of {subject}, and it is unclear from where an article sees it"
+            if self.overseas
+            else "the opposite direction fits a border of this shape about as well"
+            if self.towards in ("neighbour", "border")
+            else "it fits only a part of the place"
+        )
+        unclear = f" That does not count, because {why}." if fits_in_vain else ""
         return f"By their {self.basis}, {lies} ({round(self.degrees) % 360}°){off}.{unclear}"
 
 
@@ -234,7 +243,7 @@ class Line(Bearing, frozen=True, tag="line"):
         point = Direction.nearest(round(degrees % 180, 1), points=8)
         point = point.opposite if degrees >= 180 else point
         off = round(angle_between(degrees, point.degrees), 1)
-        return cls(degrees, basis, off, point, "neighbour", data_sets, round(km, 1), stance=Stance.SOURCE)
+        return cls(degrees, basis, off, point, data_sets=data_sets, km=round(km, 1), stance=Stance.SOURCE)
 
     @property
     def directions(self) -> tuple[Direction, ...]:

@@ -1,5 +1,6 @@
 """The gate, which decides whether a proposal is written, waits for a person, or is skipped."""
 
+import math
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
@@ -67,11 +68,17 @@ def decide(proposal: Proposal, thresholds: Thresholds) -> Verdict:
     """A proposal with a doubt is never written, whatever the thresholds."""
     if proposal.skipped:
         return Verdict(Decision.SKIP, proposal.skipped)
-    confidence = f"{proposal.confidence:.3f}"
     if proposal.confidence < thresholds.review:
-        return Verdict(Decision.SKIP, Reason("confidence below the review threshold", confidence))
+        return Verdict(Decision.SKIP, _below("confidence below the review threshold", proposal, thresholds.review))
     if proposal.doubts:
         return Verdict(Decision.REVIEW, proposal.doubts[0])
     if proposal.confidence < thresholds.write:
-        return Verdict(Decision.REVIEW, Reason(LOW_CONFIDENCE, f"it is {confidence}"))
+        return Verdict(Decision.REVIEW, _below(LOW_CONFIDENCE, proposal, thresholds.write))
     return Verdict(Decision.WRITE, Reason(proposal.task.about.grounds))
+
+
+def _below(kind: str, proposal: Proposal, threshold: float) -> Reason:
+    """Rounded down, so that the two numbers never look the same."""
+    return Reason(
+        kind, f"it is {math.floor(proposal.confidence * 10_000 + 1e-9) / 100:g}%, and must be {threshold * 100:g}%"
+    )

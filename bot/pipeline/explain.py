@@ -1,11 +1,12 @@
-"""Finding all that is known about one subject."""
+"""Reading places without storing anything, for `explain` and the Python API."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bot.domain.audits import AuditLine
 from bot.domain.errors import Failure
 from bot.domain.gate import decide
-from bot.domain.places import Place, Unavailable
+from bot.domain.places import Place, Unavailable, readable
 from bot.domain.proposals import HAS_DIRECTION, Proposal, Reason
 from bot.domain.stopping import Stop
 from bot.pipeline.audit import audit_source
@@ -24,8 +25,18 @@ def read_now(task: Task[Any], source: Source, settings: Settings) -> Results:
     subject = next(source.subjects(task.wanted))
     if isinstance(item := source.items([subject])[subject], Unavailable):
         raise Failure(f"{subject}: {Reason.of('the item', item)}")
-    [proposals] = task.propose([*task.gather(source, [item]).values()])
-    return [(proposal, decide(proposal, settings.gate)) for proposal in proposals]
+    return read_unstored(task, source, [subject], settings)
+
+
+def read_unstored(task: Task[Any], source: Source, subjects: Sequence[str], settings: Settings) -> Results:
+    """What a first run would make of the subjects. No database is opened, so nobody's decisions count."""
+    items = source.items(subjects)
+    dossiers = task.gather(source, [*readable(items).values()])
+    made = dict(zip(dossiers, task.propose([*dossiers.values()]), strict=True))
+    for id_, item in items.items():
+        if isinstance(item, Unavailable):
+            made[id_] = [Proposal(task.name, Place(id_, id_), skipped=Reason.of("the item", item))]
+    return [(proposal, decide(proposal, settings.gate)) for id_ in subjects for proposal in made.get(id_, ())]
 
 
 def has_direction(proposal: Proposal) -> bool:

@@ -7,9 +7,11 @@ from typing import BinaryIO
 
 import msgspec
 
+from bot.domain.compass import Direction
 from bot.domain.errors import UsageError
-from bot.domain.gate import Verdict
-from bot.domain.proposals import Proposal
+from bot.domain.evidence import Evidence
+from bot.domain.gate import Decision, Verdict
+from bot.domain.proposals import Proposal, TaskName
 from bot.settings import Settings
 
 SNAPSHOT_FILES = (
@@ -56,19 +58,42 @@ def open_log(path: Path, inputs: Path | None = None) -> BinaryIO:
         raise UsageError(f"--log {path}: {error.strerror}") from None
 
 
-def log_line(proposal: Proposal, verdict: Verdict) -> bytes:
-    target = proposal.target
-    line = {
-        "task": proposal.task,
-        "subject": proposal.subject.id,
-        "neighbour": target and target.id,
-        "names": [proposal.subject.label, target and target.label],
-        "statement": proposal.statement,
-        "decision": verdict.decision,
-        "directions": proposal.directions,
-        "confidence": proposal.confidence,
-        "reason": str(verdict.reason),
-        "doubts": [str(doubt) for doubt in proposal.doubts],
-        "evidence": proposal.evidence,
-    }
-    return msgspec.json.encode(line) + b"\n"
+class LogRecord(msgspec.Struct, frozen=True):
+    """What was made of one statement. docs/formats.md explains the fields."""
+
+    task: TaskName
+    subject: str
+    neighbour: str | None
+    names: tuple[str, str | None]
+    statement: str
+    decision: Decision
+    directions: tuple[Direction, ...]
+    confidence: float
+    reason: str
+    doubts: tuple[str, ...]
+    evidence: tuple[Evidence, ...]
+    run: int | None
+    time: datetime
+
+    @classmethod
+    def of(cls, proposal: Proposal, verdict: Verdict, run: int | None = None) -> "LogRecord":
+        target = proposal.target
+        return cls(
+            task=proposal.task,
+            subject=proposal.subject.id,
+            neighbour=target.id if target else None,
+            names=(proposal.subject.label, target.label if target else None),
+            statement=proposal.statement,
+            decision=verdict.decision,
+            directions=proposal.directions,
+            confidence=proposal.confidence,
+            reason=str(verdict.reason),
+            doubts=tuple(map(str, proposal.doubts)),
+            evidence=proposal.evidence,
+            run=run,
+            time=datetime.now(UTC).replace(microsecond=0),
+        )
+
+
+def log_line(proposal: Proposal, verdict: Verdict, run: int | None = None) -> bytes:
+    return msgspec.json.encode(LogRecord.of(proposal, verdict, run)) + b"\n"

@@ -14,6 +14,7 @@ import msgspec
 from bot.domain.errors import UsageError
 from bot.domain.places import Absence, Article, Item, Shape, Unavailable
 from bot.domain.stopping import Stop, Stopped
+from bot.domain.text_files import read_text
 from bot.settings import Settings
 from bot.sources.base import Wanted
 from bot.sources.decoding import decode_entity
@@ -79,7 +80,7 @@ class Snapshot:
         self._stop = stop
         self._index = Shelf()
         path = folder / "snapshot.json"
-        self._about = _decode(path.read_bytes(), SnapshotInfo, str(path)) if path.exists() else SnapshotInfo()
+        self._about = _decode(read_text(path).encode(), SnapshotInfo, str(path)) if path.exists() else SnapshotInfo()
         self.chosen: list[str] = []
         """The only subjects, if the user has named some."""
         self.wiki, self.read_at = self._about.wiki, self._about.saved or datetime.now(UTC)
@@ -94,8 +95,7 @@ class Snapshot:
             yield from self.chosen
             return
         if self._about.subjects:
-            with (self._folder / Path(self._about.subjects).name).open(encoding="utf-8-sig") as lines:
-                yield from filter(None, map(str.strip, lines))
+            yield from read_text(self._folder / Path(self._about.subjects).name).split()
             return
         yield from self._index.under(f"subject {wanted} ", str)
 

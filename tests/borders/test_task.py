@@ -176,7 +176,11 @@ def test_deprecated_and_ended_borders_are_skipped_and_the_current_one_is_taken(p
 
 @pytest.mark.parametrize(
     ("pages", "reason"),
-    [([], "no article"), ([page("Kelmar", "Q7", SAYS_NORTH)], "the article belongs to another item")],
+    [
+        ([], "no article"),
+        ([page("Kelmar", "Q7", SAYS_NORTH)], "the article belongs to another item"),
+        ([page("Kelmar", None, SAYS_NORTH)], "no article"),
+    ],
 )
 def test_only_the_subject_s_own_article_is_read(propose, pages, reason):
     [proposal] = propose([entity("Q1", "Kelmar", P47="Q2"), entity("Q2", "Dray")], pages)

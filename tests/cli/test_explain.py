@@ -21,7 +21,7 @@ def test_a_skip_names_what_was_searched_and_the_nearest_miss(borderbot, tmp_path
 
 def test_a_direction_that_is_there_already_is_held_against_the_evidence(borderbot, tmp_path):
     folder = save(tmp_path / "s", reversed_border())
-    assert "on the wiki: south; contradicted" in borderbot("explain", "Kelmar", "--snapshot", folder).stdout
+    assert "on the wiki:  south; contradicted" in borderbot("explain", "Kelmar", "--snapshot", folder).stdout
     borderbot("run", "--snapshot", folder)
     assert "add --live or --snapshot" in borderbot("explain", "Kelmar", "Dray").stdout
 
@@ -30,7 +30,7 @@ def test_after_a_live_run_too(borderbot, live):
     live.add(*reversed_border())
     borderbot("run", "Q1")
     shown = borderbot("explain", "Kelmar", "Q2").stdout
-    assert "on the wiki: south; contradicted" in shown
+    assert "on the wiki:  south; contradicted" in shown
     assert "Dray lies north of Kelmar" in shown
 
 
@@ -43,4 +43,4 @@ def test_of_two_places_with_one_label_neither_is_guessed(borderbot, tmp_path):
 def test_part_of(borderbot):
     shown = borderbot("explain", "Dremmen", "--task", "part-of", "--snapshot", DEMO / "part-of").stdout
     assert "gehört zur Stadt Heinsberg" in shown
-    assert "skip (a deprecated statement names the parent: Heinsberg)" in shown
+    assert "skipped (a deprecated statement names the parent: Heinsberg)" in shown

@@ -13,7 +13,7 @@ from tests.snapshots import kelmar, read_lines
 def test_the_demo_shows_each_decision_explains_them_and_can_never_be_written(borderbot, home):
     shown = borderbot("demo").stdout
     assert all(
-        words in shown for words in ("write   Belgium", "the map contradicts it", "has a direction already", "Netphen")
+        words in shown for words in ("ready    Belgium", "the map contradicts it", "has a direction already", "Netphen")
     )
     assert all(f"from the {language} article" in shown for language in ("French", "Spanish"))
     assert not [*Path().iterdir()]
@@ -21,7 +21,7 @@ def test_the_demo_shows_each_decision_explains_them_and_can_never_be_written(bor
     assert "Lesotho is an enclave in South Africa" in shown
 
     explained = borderbot("explain", "france", "q31").stdout
-    assert all(words in explained for words in ("sentence:", "wording:", "hypothesis:", "decision:    write"))
+    assert all(words in explained for words in ("sentence:", "wording:", "hypothesis:", "decision:     ready"))
     assert "Belgium, Luxembourg" in borderbot("explain", "France", "Peru", status=2).stderr
     assert "unwritable" in borderbot("apply").stdout
 

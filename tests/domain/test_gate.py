@@ -18,3 +18,8 @@ def test_each_threshold_belongs_to_the_band_above_it(confidence, decision):
 def test_no_threshold_lets_a_doubt_or_a_skip_through():
     assert decide(proposal(confidence=1, doubts=(DOUBT,)), Gate(write=0)) == ("review", DOUBT)
     assert decide(proposal(confidence=1, skipped=NOT_STATED), Gate(write=0)) == ("skip", NOT_STATED)
+
+
+def test_the_reason_gives_the_confidence_and_the_threshold_and_they_differ():
+    reason = decide(proposal(confidence=0.99899), Gate(write=0.999)).reason
+    assert reason.detail == "it is 99.89%, and must be 99.9%"

@@ -9,6 +9,7 @@ from bot.domain.compass import Direction
 from bot.domain.evidence import APPEAL, STAND_INS, Bearing, Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, TaskName
+from bot.domain.surveys import Survey
 from bot.review.app import create_app
 from bot.review.cards import card_of
 from bot.review.glosses import compass_in_english
@@ -186,3 +187,10 @@ def test_outside_text_stays_text_in_every_part_of_a_card(engine, settings):
 
     [record] = store(engine, [proposal()])
     assert elements(MARKUP) == elements('"><b>') == elements("plain")
+
+
+def test_a_map_that_does_not_count_says_why():
+    overseas = Bearing.of(Survey("shapes", (268.0,), overseas=True), [Direction.W]).describe("France", "Suriname")
+    assert "2° from “west”. That does not count, because the border is that of an overseas part of France" in overseas
+    around = Bearing.of(Survey("shapes", stretches=(90.0, 270.0)), [Direction.W])
+    assert "it fits only a part" in around.describe("Lesotho", "South Africa")

@@ -8,6 +8,7 @@ import pytest
 
 from tests.servers.together import CONTACT
 from tests.servers.wikibase import Client, faults
+from tests.snapshots import read_lines
 from tests.sources.world import COUNTRY, build_grid, claim, entity, name_of, square
 
 ENDED = "+1990-01-01T00:00:00Z"
@@ -52,7 +53,7 @@ def world(live):
 def run(borderbot, tmp_path):
     def run(*arguments, **options):
         borderbot("run", *arguments, "--log", tmp_path / "log.jsonl", **options)
-        return [json.loads(line) for line in (tmp_path / "log.jsonl").read_text().splitlines()]
+        return read_lines(tmp_path / "log.jsonl")
 
     return run
 
