@@ -31,8 +31,8 @@ Decisions = Annotated[
         "--decision",
         "--status",
         metavar="WORD",
-        help="Only those marked so: approved (by a person), write (needs no review); for an export also waiting, "
-        "rejected, written and so on. May be repeated.",
+        help="Only those marked so: approved (by a person), ready (needs no review); for an export also waiting, "
+        "unstated, rejected, written and so on. May be repeated.",
     ),
 ]
 
@@ -40,7 +40,7 @@ UNKNOWN_REGION = (
     "No place that a run has read is known to lie in “{}”. A region is a country or an administrative unit; "
     "for a continent, give --run N with the run that read it."
 )
-SYNONYMS = {"waiting": "review", "ready": "write"}
+SYNONYMS = {"waiting": "review", "ready": "write", "unstated": "silent", "skipped": "skip"}
 
 
 class Choice(NamedTuple):
@@ -54,8 +54,6 @@ class Choice(NamedTuple):
 
     def filter(self, engine: "Engine", usual: Sequence["Status"], possible: Sequence["Status"]) -> "Filter":
         """`usual` are the statuses that count if no decision is named; `possible`, those that may be named."""
-        from bot.sources.names import as_item_id
-        from bot.store.coverage import is_region
         from bot.store.queue import Filter
         from bot.store.reports import find_run
 
@@ -63,13 +61,22 @@ class Choice(NamedTuple):
             if self.run and not find_run(connection, self.run):
                 raise UsageError(f"there is no run {self.run}; `borderbot status` lists the runs")
         statuses = tuple(_status(word, possible) for word in self.decisions or ()) or tuple(usual)
-        regions = tuple(as_item_id(name.strip()) or name for name in self.regions or ())
-        if not all(map(str.strip, regions)):  # as from a variable that is not set; it must not mean "everywhere"
-            raise UsageError("--region is empty; name a place, or leave the option out")
-        for region in regions:
-            if not is_region(engine, region):
-                logging.getLogger(__name__).warning(printable(UNKNOWN_REGION.format(region)))
+        regions = known_regions(engine, self.regions or ())
         return Filter(statuses, task=self.task, regions=regions, run=self.run, items=stored_items(engine, self.named))
+
+
+def known_regions(engine: "Engine", names: Sequence[str]) -> tuple[str, ...]:
+    """The regions as a filter takes them. One that no run has met gets a warning."""
+    from bot.sources.names import as_item_id
+    from bot.store.coverage import is_region
+
+    regions = tuple(as_item_id(name.strip()) or name for name in names)
+    if not all(map(str.strip, regions)):  # as from a variable that is not set; it must not mean "everywhere"
+        raise UsageError("--region is empty; name a place, or leave the option out")
+    for region in regions:
+        if not is_region(engine, region):
+            logging.getLogger(__name__).warning(printable(UNKNOWN_REGION.format(region)))
+    return regions
 
 
 def stored_items(engine: "Engine", named: "Scope") -> tuple[str, ...] | None:
@@ -92,4 +99,5 @@ def _status(word: str, possible: Sequence["Status"]) -> "Status":
     meant = SYNONYMS.get(word.lower(), word.lower())
     if status := next((each for each in possible if each == meant), None):
         return status
-    raise UsageError(f"--decision: “{printable(word)}” is not one of {', '.join(possible)}")
+    words = {value: plain for plain, value in SYNONYMS.items()}
+    raise UsageError(f"--decision: “{printable(word)}” is not one of {', '.join(words.get(it, it) for it in possible)}")

@@ -2,10 +2,12 @@
 
 import difflib
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlencode
 
 import typer
 
 from bot.cli.common import Config, printable, settings_from
+from bot.cli.filters import known_regions
 from bot.domain.errors import Failure, UsageError
 
 if TYPE_CHECKING:
@@ -35,6 +37,9 @@ def reviewing_as(settings: "Settings", name: str | None) -> "Settings":
 
 @commands.command()
 def review(
+    within: Annotated[
+        str | None, typer.Option("--within", "--region", metavar="PLACE", help="Only places within this one.")
+    ] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. A public address needs the OAuth settings.")
@@ -43,26 +48,33 @@ def review(
     name: Reviewer = None,
     config: Config = None,
 ) -> None:
-    """Approve, correct or reject the proposals that need a person's decision.
+    """Approve, correct or reject the proposals that are waiting.
 
     A decision only marks the proposal; `apply --write` writes it.
 
     \b
     Examples:
       borderbot review
+      borderbot review --within Bavaria
       borderbot review --terminal --as Example
     """
+    from bot.store.database import open_database
+
     settings = reviewing_as(settings_from(config), name)
+    regions = () if within is None else known_regions(open_database(settings), [within])
     if terminal:
         from bot.review.terminal import TerminalReview
-        from bot.store.database import open_database
         from bot.store.queue import Filter
 
-        TerminalReview(open_database(settings), settings, printable).run(Filter())
+        TerminalReview(open_database(settings), settings, printable).run(Filter(regions=regions))
     else:
         from bot.review.server import serve
 
-        serve(settings, host, port, lambda url: print(f"The review page is at {url} (Ctrl-C ends it)", flush=True))
+        def announce(url: str) -> None:
+            query = f"?{urlencode({'region': regions[0]})}" if regions else ""
+            print(f"The review page is at {url}{query} (Ctrl-C ends it)", flush=True)
+
+        serve(settings, host, port, announce)
 
 
 @commands.command()

@@ -14,6 +14,7 @@ MOST_WORDS = 12
 
 _PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _SEPARATORS = re.compile(r"[\s|\-‐‑–—'’ʼ.,;/&()]+")
+_QID = re.compile(r"q\d+$")
 _BETWEEN_NAMES = re.compile(r"[,;/&]|\s(?:and|or|[-–]|belongs to|lies\s.{1,80}?\sof)\s", re.IGNORECASE)
 """Also the words of a claim, so that a heading can be pasted."""
 
@@ -52,7 +53,11 @@ def matching_names(search: str) -> sa.ColumnElement[bool]:
     words = [word for name in names for word in name][:MOST_WORDS]
 
     def every_word(table: Any) -> sa.ColumnElement[bool]:
-        return sa.and_(sa.true(), *(_has(table, word, whole=False) for word in words))
+        # "Niger and Nigeria" has "niger" twice, and so must the names.
+        typed = " ".join(word for word in words if not _QID.match(word))
+        repeated = {word: typed.count(word) for word in words if typed.count(word) > 1}
+        often = (_occurrences(table.c.names, word) >= times for word, times in repeated.items())
+        return sa.and_(sa.true(), *(_has(table, word, whole=False) for word in words), *often)
 
     if len(words) < 2:
         return every_word(proposals)
@@ -63,9 +68,14 @@ def matching_names(search: str) -> sa.ColumnElement[bool]:
 
 
 def _has(table: Any, text: str, *, whole: bool) -> sa.ColumnElement[bool]:
-    if re.fullmatch(r"q\d+", text):
+    if _QID.match(text):
         return sa.or_(table.c.subject == text.upper(), table.c.target == text.upper())
     return has_entry(table.c.names, text) if whole else sa.func.instr(table.c.names, text) > 0
+
+
+def _occurrences(text: Any, word: str) -> sa.ColumnElement[int]:
+    """Each is made one byte longer."""
+    return sa.func.length(sa.func.replace(text, word, f"{word}|")) - sa.func.length(text)
 
 
 def _listed(names: Iterable[str]) -> str:

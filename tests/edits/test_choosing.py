@@ -90,7 +90,7 @@ def test_a_sample_depends_on_its_seed_alone_and_may_exceed_the_usual_limit(site,
         (["Atlantis"], "is not the label of a place"),
         (["--region", " "], "--region is empty"),
         (["--run", "9"], "there is no run 9"),
-        (["--decision", "rejected"], "is not one of approved, write"),
+        (["--decision", "rejected"], "is not one of approved, ready"),
     ],
 )
 def test_a_choice_that_is_unclear_writes_nothing(site, operator, border, command, arguments, message):

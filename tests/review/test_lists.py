@@ -41,6 +41,16 @@ def test_search_needs_no_accents_and_takes_two_names(engine, client, search, fou
     assert subjects(client, q=search) == found
 
 
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [("Niger and Nigeria", "Q1 Q2"), ("nigeria niger", "Q1 Q2"), ("Sudan, South Sudan", "Q4"), ("Niger", "Q1 Q2 Q3")],
+)
+def test_one_name_may_be_a_part_of_the_other(engine, client, search, found):
+    pairs = "Niger|Nigeria", "Nigeria|Niger", "Nigeria|Chad", "Sudan|South Sudan", "South Sudan|Kenya"
+    store(engine, [held(f"Q{n}", *pair.split("|")) for n, pair in enumerate(pairs, 1)])
+    assert subjects(client, q=search) == found.split()
+
+
 def test_a_reason_is_found_and_counted_wherever_it_stands(engine, client):
     store(engine, [held("Q1", doubts=(MAP, DOUBT)), held("Q2"), held("Q3", doubts=(MAP,), reader=0)])
     shown = [reason for card in client.get("/queue.json").json["cards"] for reason in card["reasons"]]

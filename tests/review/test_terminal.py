@@ -1,10 +1,13 @@
+import re
 import socket
 
 import pytest
+import requests
 
+from bot.domain.places import Place
 from bot.review.typed import parse_directions
-from tests.factories import store
-from tests.review.samples import hostile, records, states, waiting
+from tests.factories import DOUBT, proposal, store
+from tests.review.samples import hostile, records, review_page, states, waiting
 
 
 def test_every_decision_can_be_made_in_a_terminal(engine, borderbot):
@@ -45,3 +48,13 @@ def test_directions_as_people_type_them(text):
 def test_north_east_in_two_words_is_not_guessed():
     with pytest.raises(ValueError, match="ambiguous"):
         parse_directions("north east")
+
+
+def test_within_keeps_to_a_region_here_and_on_the_page(engine, borderbot, tmp_path):
+    store(engine, [*waiting(1), proposal(names=("Zell", "Aub"), doubts=(DOUBT,), regions=(Place("Q7", "Île Verte"),))])
+    shown = borderbot("review", "--terminal", "--within", "ile verte", input="s\n").stdout
+    assert ("Aub lies north of Zell" in shown, "Brill 1" in shown) == (True, False)
+    with review_page(tmp_path, "--within", "Île Verte") as url:
+        requests.get(f"{url}/healthz", timeout=30)
+        printed = re.search(r"http\S+", (tmp_path / "review.log").read_text())[0]
+        assert "Zell" in requests.get(printed, timeout=30).text.partition("</h1>")[0]
