@@ -1,7 +1,7 @@
 """What an item's statements used to be, as far as a bounded look at its history can tell."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, islice, takewhile
 
 from bot.domain.statements import Json, statements_of
@@ -18,6 +18,9 @@ ABOUT_SOMETHING_ELSE = re.compile(
 )
 """Matches an automatic edit summary that names all that the edit touched, so that the revision need not be read."""
 
+MERGING = re.compile(r"/\* (wbmergeitems-to|wbcreateredirect|wbeditentity-override):")
+"""Matches the summaries of the edits by which a merge empties an item and redirects it."""
+
 TOO_LONG = "the item's history is too long to rule out that somebody removed this before"
 HIDDEN = "a hidden revision of the item may show that somebody removed this before"
 
@@ -26,7 +29,7 @@ class History:
     """Reads the old revisions of items. It keeps those of the last item, since an attempt may have to be repeated."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
-        self._repository, self._most_bytes = repository, settings.editing.history_bytes
+        self._repository, self._settings, self._most_bytes = repository, settings, settings.editing.history_bytes
         self._properties = settings.ids.shares_border, settings.ids.located_in
         self._start: tuple[int, int] | None = None
         self._listed: list[Revision] = []
@@ -54,6 +57,19 @@ class History:
             return past._replace(gap=HIDDEN)
         is_complete = len(revisions) < MOST_LISTED and all(each.id in self._read for each in needed)
         return past if is_complete else past._replace(gap=TOO_LONG)
+
+    def merged_in(self, entity: Json, about: Collection[str], since: int = 0) -> Iterator[tuple[Json, Past]]:
+        """Each item that was merged into this one after revision `since`, as it was just before, with its past."""
+        pages = [entity["pageid"]] if since < entity["lastrevid"] else []
+        for page in pages:
+            for merged in sorted(set(self._repository.redirects_to(page)).difference(pages)):
+                pages.append(merged)
+                history = History(self._repository, self._settings)
+                revisions = history._list(merged, 0)
+                last = next((each for each in revisions if not MERGING.match(each.comment)), None)
+                if last and revisions[0].id > since:
+                    old = next(self._repository.contents([last.id]), None)
+                    yield (old, history.past(old | {"pageid": merged}, about)) if old else ({}, Past([], gap=HIDDEN))
 
     def _list(self, page: int, since: int) -> list[Revision]:
         """Newest first. For the same item again it asks only for what is new."""

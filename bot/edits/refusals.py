@@ -27,8 +27,20 @@ def outcome_of(error: errors.ServiceError) -> outcomes.Outcome:
     elif isinstance(error, errors.ApiError):
         names = error.code, *error.messages
         kind = next((to for cause, to in CAUSES.items() if any(re.match(cause, name) for name in names)), kind)
-        return kind(f"{error.info} ({', '.join(names)})", error.retry_after)
+        named = _filter_in(error) if kind is outcomes.Filtered else ""
+        return kind(f"{named}{error.info} ({', '.join(names)})", error.retry_after)
     return kind(str(error), error.retry_after)
+
+
+def _filter_in(error: errors.ApiError) -> str:
+    """An abuse filter gives its description and number in a member of its own or, through Wikibase, as parameters."""
+    own = error.error.get("abusefilter", {})
+    messages = (each for each in error.error.get("messages", ()) if each["name"].startswith("abusefilter"))
+    for parameters in ([own.get("description"), own.get("id")], *(each.get("parameters", ()) for each in messages)):
+        match parameters:
+            case [str(description), int() | str() as number, *_]:
+                return f"abuse filter {number}, “{description}”: "
+    return ""
 
 
 def may_be_saved(outcome: outcomes.Outcome) -> bool:

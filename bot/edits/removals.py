@@ -17,17 +17,23 @@ class Removals:
         self._history = History(runner.repository, runner.settings)
 
     def sift(self, records: Sequence[Record], changes: Mapping[int, Change], entity: Json) -> list[Record]:
-        """Conclude the records that the item's history speaks against, and return the others."""
+        """Conclude the records that the history speaks against, and return the others.
+
+        The histories of the items that were merged into this one count too.
+        """
         known, allowed_again = cleared(self._engine, records), reopened(self._engine, records)
         about = {id_ for record in records for id_ in (changes[record.id].target, changes[record.id].adds)}
-        past = self._history.past(entity, about, since=min(each.revision for each in known.values()))
+        since = min(each.revision for each in known.values())
+        pasts = [(entity, self._history.past(entity, about, since)), *self._history.merged_in(entity, about, since)]
+        gap = next((past.gap for _, past in pasts if past.gap), "")
         clear = []
         for record in records:
-            removal = taken_back(changes[record.id], entity, past)
+            removals = filter(None, (taken_back(changes[record.id], *each) for each in pasts))
+            removal = min(removals, key=lambda each: isinstance(each, UndoneEarlier), default=None)
             if removal and not (isinstance(removal, UndoneEarlier) and record.id in allowed_again):
                 self._ledger.conclude(record, removal)
                 continue
-            clearance = Clearance(entity["lastrevid"], known[record.id].gap or past.gap)
+            clearance = Clearance(entity["lastrevid"], known[record.id].gap or gap)
             if doubt := _doubt(record, clearance.gap, was_shown=bool(known[record.id].gap)):
                 self._ledger.conclude(record, doubt)
             else:

@@ -130,6 +130,12 @@ class Repository:
             user, comment = each.get("user", ""), each.get("comment", "")
             yield Revision(each["revid"], each["parentid"], user, comment, each["size"], "sha1hidden" in each)
 
+    def redirects_to(self, page: int) -> list[int]:
+        """The pages of the items that were merged into this one."""
+        parts = self.wiki.query(prop="redirects", rdprop="pageid|title", rdlimit="max", pageids=page)
+        pages = [found for part in parts for found in part.get("pages", ())]
+        return [each["pageid"] for found in pages for each in found.get("redirects", ()) if each["ns"] == found["ns"]]
+
     def contents(self, revisions: Collection[int]) -> Iterator[Json]:
         """The entity at each of these revisions, except those that an administrator has hidden."""
         for ids in chunked(map(str, sorted(revisions)), NAMES_PER_REQUEST):

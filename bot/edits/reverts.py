@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from bot.domain.edits import Step
 from bot.domain.outcomes import Halted, Reverted, Setback
-from bot.domain.statements import Json, find_statement, parts
-from bot.edits.repository import Repository, deleted_or_merged
+from bot.domain.statements import Json, find_statement, parts, statements_of
+from bot.edits.repository import Repository
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
 from bot.store.database import now
@@ -27,25 +27,33 @@ def watch(repository: Repository, batch: Batch, editing: Editing, report: Report
 
 
 def notice_reverts(repository: Repository, batch: Batch, report: ReportOutcome, edits: Collection[WatchedEdit]) -> None:
-    """Record which additions of these edits somebody has removed or changed."""
+    """Record which additions of these edits somebody has removed or changed. A merged item is followed."""
     items = repository.entities({edit.item for edit in edits})
     for edit in edits:
         if not _is_newer(items[edit.item], edit) or not _is_newer(entity := repository.entity(edit.item), edit):
             continue
         made = not_undone(batch.engine, edit)
-        missing = [addition.record for addition in made if not _stands(addition.step, entity)]
+        missing = [addition.record for addition in made if not _stands(addition.step, edit.item, entity)]
         for record in record_check(batch, edit, entity["lastrevid"], missing):
             report(record, Reverted("somebody removed or changed it, so it is never written again"))
 
 
 def _is_newer(entity: Json, edit: WatchedEdit) -> bool:
     """Whether the item has changed since the last check. A lagging replica may answer with an older revision."""
-    return not deleted_or_merged(entity, edit.item) and entity["lastrevid"] > edit.revision
+    return "missing" not in entity and entity["lastrevid"] > edit.revision
 
 
-def _stands(step: Step, entity: Json) -> bool:
-    """Whether the addition is still there. Removing its reference is not a revert; deprecating a new statement is."""
-    statement = find_statement(entity, step.statement)
+def _stands(step: Step, item: str, entity: Json) -> bool:
+    """Whether the addition is still there. A merge gives statements new ids, so after one they are found by value."""
+    if entity["id"] == item or not step.after:
+        return _holds(find_statement(entity, step.statement), step)
+    value = {part for part in parts(step.after) if part.kind == "mainsnak"}
+    moved = statements_of(entity, step.after["mainsnak"]["property"])
+    return any(value <= parts(statement) and _holds(statement, step) for statement in moved)
+
+
+def _holds(statement: Json | None, step: Step) -> bool:
+    """Removing the bot's reference is not a revert; deprecating a new statement is."""
     if statement is None or (step.before is None and statement["rank"] == "deprecated"):
         return False
     present = parts(statement)

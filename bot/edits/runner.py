@@ -17,7 +17,7 @@ from bot.settings import Settings
 from bot.store.batches import Batch
 from bot.store.borders import Record
 from bot.store.database import Engine
-from bot.store.edits import Ledger, ReportOutcome
+from bot.store.edits import Ledger, ReportOutcome, refusals_in_a_row
 
 log = logging.getLogger(__name__)
 
@@ -112,6 +112,8 @@ class Runner:
         if protected := sum(isinstance(why, SemiProtected) for why in self._troubled.values()):
             advice = f"semi-protection kept the bot from {protected} of the items: {HOW_TO_GET_CONFIRMED}"
             (notes if self.ledger.saved else problems).append(advice)
+        if counts[Filtered.name]:
+            notes.append(f"`borderbot reopen {self.batch.id}` lets the bot try again what a filter refused")
         return BatchResult(self.batch.id, self.ledger.saved, counts, self.batch.ending, problems, notes)
 
     def _at_limit(self) -> bool:
@@ -153,15 +155,21 @@ class Runner:
             if not earlier:
                 del self._troubled[item]
         except Setback as setback:
-            self._troubled[item] = setback.outcome
+            self._troubled[item] = outcome = self._halt_for_filter(setback.outcome) or setback.outcome
             for record in (left := affected()):
-                self.ledger.conclude(record, setback.outcome)
+                self.ledger.conclude(record, outcome)
             if not left:
-                log.warning("%s: %s", item, setback.outcome)
-            if setback.outcome.wiki_wide:
-                raise
+                log.warning("%s: %s", item, outcome)
+            if outcome.wiki_wide:
+                raise Setback(outcome) from None
         if records:
             self._count(records)
+
+    def _halt_for_filter(self, outcome: Outcome) -> Halted | None:
+        """A filter that refuses every edit would otherwise take a few more proposals out of the queue in every run."""
+        if isinstance(outcome, Filtered) and refusals_in_a_row(self.batch.engine, self.batch.wiki) >= FAILURES_IN_A_ROW:
+            return Halted(f"a filter goes on refusing edits ({outcome.detail}); ask an administrator about it")
+        return None
 
     def _count(self, records: Sequence[Record]) -> None:
         """Halt after too many failed items in a row.

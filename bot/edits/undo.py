@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from bot.domain.edits import Edit, Purpose, Step
-from bot.domain.outcomes import Busy, Deleted, Gone, Setback
+from bot.domain.outcomes import Busy, Deleted, Gone, Merged, Setback
+from bot.domain.proposals import State
 from bot.domain.statements import Json, Part, find_statement, merge, parts, qualifier_parts, without
 from bot.edits import summary
 from bot.edits.changes import change_for
@@ -49,10 +50,7 @@ class Undo:
 
     def prepare(self, item: str, records: Sequence[Record]) -> Edit | None:
         runner = self.runner
-        runner.repository.check_access(item)
-        entity = runner.repository.entity(item)
-        if gone := deleted_or_merged(entity, item):
-            raise Setback(gone)
+        entity = self._read(item, records)
         steps, changes = [], []
         for addition in (each for each in self._additions(item) if each.record in records):
             change = change_for(addition.record, runner.settings)
@@ -80,6 +78,20 @@ class Undo:
         return [f"what batch {self._written.batch} added still stands on {items}; the lines above say why"] * bool(
             items
         )
+
+    def _read(self, item: str, records: Sequence[Record]) -> Json:
+        """Raises a `Setback` if it cannot be edited. What was reverted does not stand on a merged item either."""
+        try:
+            self.runner.repository.check_access(item)
+            entity = self.runner.repository.entity(item)
+            if gone := deleted_or_merged(entity, item):
+                raise Setback(gone)
+        except Setback as setback:
+            for record in records if isinstance(setback.outcome, Merged) else ():
+                if record.state is State.REVERTED:
+                    self.runner.ledger.conclude(record, Gone("somebody has removed or changed it"))
+            raise
+        return entity
 
     def _additions(self, item: str) -> list[Addition]:
         return not_undone(self.runner.batch.engine, self._written._replace(items=(item,)))

@@ -21,11 +21,15 @@ class Shelf:
     def __init__(self, path: Path | None = None) -> None:
         self._name = path or "the temp folder"
         self._advice = "It is only a cache, and may be deleted" if path else "Make room there, or set TMPDIR to another"
-        self._file = sqlite3.connect(path or "", timeout=0, isolation_level=None, check_same_thread=False)
+        self._path = path
+        self._open()
+
+    def _open(self) -> None:
+        self._file = sqlite3.connect(self._path or "", timeout=0, isolation_level=None, check_same_thread=False)
         # With one process to a file, this journal works on a network drive too.
         self._file.executescript(f"""
             PRAGMA locking_mode = EXCLUSIVE;
-            PRAGMA journal_mode = {"WAL" if path else "MEMORY"};
+            PRAGMA journal_mode = {"WAL" if self._path else "MEMORY"};
             PRAGMA synchronous = NORMAL;
             CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, refusal TEXT, value BLOB);
         """)
@@ -65,9 +69,12 @@ class Shelf:
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         try:
-            return self._file.execute(statement, values).fetchall()
+            return self._execute(statement, values)
         except sqlite3.Error as error:
             raise Failure(f"{self._name}: {error}. {self._advice}") from None
+
+    def _execute(self, statement: str, values: tuple[object, ...]) -> list[Any]:
+        return self._file.execute(statement, values).fetchall()
 
 
 class OnDemand(Mapping[str, T]):

@@ -1,5 +1,6 @@
 """How jobs that edit share a wiki: each item is leased to one of them, and they take turns to keep the pace."""
 
+import logging
 import os
 import secrets
 import socket
@@ -14,6 +15,12 @@ import sqlalchemy as sa
 from bot.settings.editing import Editing
 from bot.store.database import writing
 from bot.store.schema import batches, leases, now, paces
+
+log = logging.getLogger(__name__)
+
+MOST_BORROWED = 5
+"""Turns that repairs may take ahead of time. A last edit that lies further ahead is not waited for."""
+CLOCKS_DIFFER_BY = timedelta(seconds=2)
 
 
 class Batch:
@@ -68,6 +75,10 @@ class Batch:
     def seconds_to_turn(self) -> float:
         with self.engine.connect() as connection:
             last = connection.scalar(sa.select(paces.c.last_edit).filter_by(wiki=self.wiki))
+        if last and last > now() + MOST_BORROWED * self._interval + CLOCKS_DIFFER_BY:
+            log.warning("The last edit is dated %s UTC, in the future. Some job's clock is wrong", f"{last:%F %R}")
+            with self.locked() as connection:
+                connection.execute(paces.update().filter_by(wiki=self.wiki).values(last_edit=(last := now())))
         return max(0.0, (last + self._interval - now()).total_seconds()) if last else 0.0
 
     def take_turn(self, connection: sa.Connection, *, urgent: bool = False) -> bool:

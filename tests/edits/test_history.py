@@ -95,10 +95,11 @@ def test_a_retry_and_a_later_run_read_only_what_is_new_and_still_find_a_removal(
     listings = [each for each in site.front.requests if "rvlimit" in each.params and "rvendid" not in each.params]
     assert (len(listings), len(downloaded(site)), len(site.front.writes)) == (1, 4, 3)
 
+    cleared = latest(site, border)
     site.add_direction(border, "south")
     held = latest(site, border)
     site.remove_directions(border)
     site.front.requests.clear()
     operator.apply()
 
-    assert (operator.state(border), downloaded(site)) == (State.REVERTED, [held])
+    assert (operator.state(border), downloaded(site)) == (State.REVERTED, [cleared, held])

@@ -1,5 +1,6 @@
 """What a later run downloads, and that it never sees an outdated value."""
 
+import random
 import time
 from datetime import UTC, datetime
 
@@ -112,3 +113,21 @@ def test_what_no_run_has_used_for_a_month_is_dropped(live, next_run, monkeypatch
         for id_ in source.items(ids):
             source.remembered(id_, (), int, lambda id_=id_: done.append(id_) or 0)
     assert (entities_downloaded(live), done) == (["Q2"], ["Q1", "Q2", "Q2"])
+
+
+def test_a_damaged_byte_anywhere_in_the_cache_costs_only_downloads(live, next_run, home):
+    def read():
+        source = next_run()
+        worked_out = source.remembered("name", 1, list[int], lambda: [1] * 50)
+        return source.items(ids), dict(source.articles("enwiki", ["Arden"])), worked_out
+
+    ids, path, rng = ["Q1", "Q2", "Q3"], home / "cache/wikis-1.db", random.Random(1)
+    live.add(entity("Q1", "Arden", P47="Q2"), entity("Q2", "Brill"))
+    live.wikipedia.put("Arden", "Arden borders Brill to the north.", "Q1")
+    expected = read()
+    next_run()._cache._file.close()
+    whole = path.read_bytes()
+    for position in rng.sample([at for at, byte in enumerate(whole) if byte], 100):
+        next_run()._cache._file.close()
+        path.write_bytes(whole[:position] + bytes([whole[position] ^ 0xFF]) + whole[position + 1 :])
+        assert read() == expected, position

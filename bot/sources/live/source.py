@@ -170,10 +170,15 @@ class LiveSource:
         versions: Callable[[list[str]], Iterable[tuple[str, str]]] = lambda _: (),
     ) -> Callable[[str], Any]:
         """Bring these entries of the cache up to date. Returns a function that loads one."""
-        self._cache.refresh(
-            group, names, lambda some: self._until_stop(download(some)), lambda some: self._until_stop(versions(some))
+        refresh = partial(
+            self._cache.refresh,
+            group,
+            [*names],
+            lambda some: self._until_stop(download(some)),
+            lambda some: self._until_stop(versions(some)),
         )
-        return lambda name: self._cache.get(f"{group} {name}", kind)
+        refresh()
+        return lambda name: self._cache.current(f"{group} {name}", kind, refresh)
 
     def _until_stop(self, values: Iterable[T]) -> Iterator[T]:
         for value in values:

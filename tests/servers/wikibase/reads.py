@@ -32,6 +32,7 @@ def _entity(wiki, entity_id, params):
     redirect = page and page.redirect
     if redirect:
         page = params.get("redirects") != "no" and wiki.page(redirect)
+        page = page if page and not page.redirect else None  # only one redirect is followed
     if not page:
         return {"id": entity_id, "missing": ""}
     props = _values(params, "props", "info|sitelinks|aliases|labels|descriptions|claims|datatype")

@@ -60,7 +60,7 @@ class _Edit:
         self.statements[statement["id"]] = statement
         return statement
 
-    def save(self, kind, **reply):
+    def save(self, kind, about=None, **reply):
         self.entity = new = content.with_statements(self.entity, self.statements)
         latest = self.page.latest
         if self.base is not latest:
@@ -76,10 +76,17 @@ class _Edit:
                 reply["warnings"] = {self.action: {"messages": [{"name": name, "parameters": [], "type": "warning"}]}}
         self.changed = new != latest.content
         if self.changed:
-            comment = f"/* {self.action}-{kind}| */ {self.params.get('summary', '')}".strip()
+            summary = ", ".join(filter(None, (about and _in_summary(about), self.params.get("summary"))))
+            comment = f"/* {self.action}-{kind}| */ {summary}".strip()
             bot = "bot" in self.params and "bot" in self.session.rights
             self.wiki.save(self.id, new, self.session.user or "127.0.0.1", comment, bot=bot)
         return {"pageinfo": {"lastrevid": self.page.latest.revid}, "success": 1, **reply}
+
+
+def _in_summary(snak):
+    value = snak.get("datavalue", {}).get("value", snak["snaktype"])
+    is_entity = isinstance(value, dict) and "id" in value
+    return f"[[Property:{snak['property']}]]: " + (f"[[{value['id']}]]" if is_entity else str(value))
 
 
 def wbeditentity(wiki, session, params):
@@ -149,7 +156,7 @@ def wbsetqualifier(wiki, session, params):
     kept = [each for each in content.flat(statement.get("qualifiers", {})) if each["hash"] != params.get("snakhash")]
     if snak in kept:
         raise wikibase_error("modification-failed")
-    return edit.save("add:1", claim=edit.put(statement | {"qualifiers": [*kept, snak]}))
+    return edit.save("add:1", snak, claim=edit.put(statement | {"qualifiers": [*kept, snak]}))
 
 
 def wbsetreference(wiki, session, params):
@@ -160,7 +167,7 @@ def wbsetreference(wiki, session, params):
     if reference in kept:
         raise wikibase_error("modification-failed")
     edit.put(statement | {"references": [*kept, reference]})
-    return edit.save("add:2", reference=reference)
+    return edit.save("add:2", statement["mainsnak"], reference=reference)
 
 
 def _remove_by_hash(wiki, session, params, guid, part):
@@ -172,7 +179,8 @@ def _remove_by_hash(wiki, session, params, guid, part):
     if not hashes <= {each["hash"] for each in present}:
         raise wikibase_error(f"no-such-{part[:-1]}")
     edit.put(statement | {part: [each for each in present if each["hash"] not in hashes]})
-    return edit.save("remove:1")
+    removed = next(each for each in present if each["hash"] in hashes)
+    return edit.save("remove:1", removed if part == "qualifiers" else statement["mainsnak"])
 
 
 def wbremovequalifiers(wiki, session, params):
@@ -185,9 +193,9 @@ def wbremovereferences(wiki, session, params):
 
 def wbmergeitems(wiki, session, params):
     source, target = (_Edit(wiki, session, params, params[end]) for end in ("fromid", "toid"))
-    present = [statement["mainsnak"] for statement in target.statements.values()]
+    present = [(each["mainsnak"], each.get("qualifiers")) for each in target.statements.values()]
     for statement in source.statements.values():
-        if statement["mainsnak"] not in present:
+        if (statement["mainsnak"], statement.get("qualifiers")) not in present:
             target.put(statement | {"id": None})
     source.entity, source.statements = content.empty(source.id), {}
     ends = {
