@@ -97,7 +97,8 @@ class Play:
 
     def decide(self, verb, direction=None):
         """On what the reviewer last looked at, which may be out of date."""
-        name, before = self.rng.choice(NAMES), self.record
+        spoke = [word.name for word in self.model.words if verb == "take_back"]
+        name, before = self.rng.choice([*NAMES, *spoke * 6]), self.record
         if self.rng.random() < 0.7:
             self.screens[name] = before, self.model.verdict()
         seen, (status_seen, claim_seen, _) = self.screens[name]
@@ -170,10 +171,10 @@ class Play:
 
     def step(self):
         moves = {
-            lambda: self.decide("approve"): 8,
+            lambda: self.decide("approve"): 12,
             lambda: self.decide("approve", self.rng.choice(CLAIMS)): 6,
-            lambda: self.decide("reject"): 10,
-            lambda: self.decide("take_back"): 18,
+            lambda: self.decide("reject"): 9,
+            lambda: self.decide("take_back"): 12,
             self.bar: 2,
             self.lift_bars: 4,
             self.run: 4,

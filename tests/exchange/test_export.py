@@ -85,6 +85,13 @@ def test_quickstatements_do_not_bring_back_a_border_or_add_a_second_direction(en
     assert "skipped it (has a direction)" in said
 
 
+def test_quickstatements_leave_out_an_approval_once_the_article_says_otherwise(engine, quickstatements):
+    decide(engine, "approve", store(engine, waiting(1, directions=("east",)))[0])
+    store(engine, waiting(1, directions=("west",)))
+    commands, said = quickstatements()
+    assert (commands, "it now gives “Brill 1 lies west of Arden 1”" in said) == ([], True)
+
+
 def test_quickstatements_need_a_recent_reading(engine, quickstatements):
     store(engine, [proposal()])
     with writing(engine) as connection:

@@ -93,6 +93,9 @@ def test_sheets_as_people_save_them(engine, exported, take_in, save):
         ({"status": "reject"}, "belongs in the column “decision”"),
         ({"decision": "reject", "key": "12"}, "not a key from an export"),
         ({"decision": "reject", "key": ""}, "not a key from an export"),
+        ({"directions": "east", "status": "silent", "key": "p2-1"}, "not a key from an export"),
+        ({"directions": "east", "status": "silent", "key": ""}, "not a key from an export"),
+        ({"decision": "reject", "comment": "x" * 10_001}, "shorten it to 10,000"),
         ({"decision": "approve", "target": "Q99"}, "the target is not Q21"),
     ],
 )
@@ -130,6 +133,15 @@ def test_an_earlier_decision_stands(engine, exported, take_in):
     take_in(edited(exported, [{"decision": "reject"}]))
     with pytest.raises(UsageError, match="already rejected"):
         take_in(edited(exported, FILLED_IN))
+
+
+def test_a_sheet_in_which_an_approval_became_a_rejection_imports_again_with_its_whole_comment(
+    engine, exported, take_in
+):
+    take_in(edited(exported, FILLED_IN))
+    changed = edited(exported, [{"decision": "reject", "comment": "x" * 2000}, *FILLED_IN[1:]])
+    assert (take_in(changed)["rejected"], take_in(changed)["recorded before"]) == (1, 4)
+    assert (states(engine), records(engine)[0].decisions[-1].note) == (["rejected", *DECIDED[1:]], "x" * 2000)
 
 
 def test_two_rows_that_disagree_are_refused(engine, exported, take_in):

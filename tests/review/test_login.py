@@ -58,6 +58,16 @@ def test_anyone_may_read_but_only_an_account_decides(engine, client):
     assert post(client, "/approve", seen="2.1").status_code == 403
 
 
+def test_logging_out_frees_the_cards(provider, client):
+    other = create_app(Settings(), public=True).test_client()
+    for visitor in (client, other):
+        visitor.get(callback_for(visitor))
+        visitor.get("/")
+    assert other.get("/index.json").json["card"] is None
+    post(client, "/logout", headers={})
+    assert other.get("/index.json").json["card"]["id"] == 1
+
+
 def test_the_oauth_client_sends_the_operators_contact(provider, client):
     client.get(callback_for(client))
     assert provider.agents.keys() == {"access_token", "profile"}

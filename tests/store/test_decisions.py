@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Absence
-from bot.domain.proposals import Reason, State, TaskName
+from bot.domain.proposals import NOT_STATED, Reason, State, TaskName
 from bot.settings import Settings
 from bot.store import decisions, queue
 from bot.store.database import connect, writing
@@ -168,3 +168,65 @@ def test_cards_are_handed_to_one_holder_until_they_lapse(database, monkeypatch):
         queue.release(database, holder)
     monkeypatch.setattr(queue, "HELD_FOR", timedelta(0))
     assert hand_out("A") == hand_out("B") == [1, 2]
+
+
+@pytest.mark.parametrize("leaves", ["takes it back", "is barred"])
+def test_an_objection_outlasts_a_third_reviewer_who_leaves(database, leaves):
+    if leaves == "is barred":
+        act(database, "Cy", "approve", dispute(database))
+        decisions.bar(database, "Cy", "the operator")
+    else:
+        act(database, "Cy", "take_back", act(database, "Cy", "reject", dispute(database)))
+    assert [(each.state, each.reviewer, each.objector) for each in records(database)] == [("disputed", "Ada", "Bob")]
+
+
+@pytest.mark.parametrize("verb", ["take_back", "approve"])
+def test_an_objection_stands_when_another_objector_gives_way(database, verb):
+    approved = act(database, "Ada", "approve", store(database, [proposal()])[0])
+    act(database, "Bob", "reject", approved)
+    left = act(database, "Bob", verb, act(database, "Cy", "reject", approved))
+    assert (left.state, left.objector) == ("disputed", "Cy")
+
+
+def test_an_objection_to_a_correction_is_no_rejection_of_what_was_read(database):
+    corrected = act(database, "Ada", "approve", store(database, [proposal()])[0], [Direction.W])
+    left = act(database, "Ada", "take_back", act(database, "Bob", "reject", corrected, "north is right"))
+    assert (left.state, left.reviewer, left.directions) == ("open", None, ("north",))
+    assert "Bob" in str(act(database, "Ada", "approve", left, [Direction.W]).objector)
+
+
+def test_a_rejection_of_what_was_read_is_no_objection_to_its_correction(database):
+    [record] = store(database, [proposal()])
+    act(database, "Ada", "approve", record, [Direction.W])
+    assert "noted" in str(act(database, "Bob", "reject", record))
+    [corrected] = records(database)
+    assert (corrected.state, corrected.directions) == ("approved", ("west",))
+    left = act(database, "Ada", "take_back", corrected)
+    assert (left.state, left.reviewer, left.directions) == ("rejected", "Bob", ("north",))
+
+
+@pytest.mark.parametrize("directions", [None, [Direction.W]])
+@pytest.mark.parametrize("in_an_older_tab", [True, False])
+def test_rejecting_what_one_approved_is_no_dispute(directions, in_an_older_tab):
+    [record] = store(engine := connect("sqlite://"), [proposal()])
+    approved = act(engine, "Ada", "approve", record, directions)
+    rejected = act(engine, "Ada", "reject", record if in_an_older_tab else approved)
+    assert (rejected.state, rejected.reviewer, rejected.objector) == ("rejected", "Ada", None)
+
+
+def test_a_correction_does_not_take_the_direction_that_the_statement_has(database):
+    [record] = store(database, [proposal(task=TaskName.CORRECTIONS, replaces=(Direction.S,))])
+    assert "says that already" in str(act(database, "Ada", "approve", record, [Direction.S]))
+
+
+def test_what_is_no_border_of_today_is_rejected_whatever_is_read_later(database):
+    [silent] = store(database, [proposal(directions=(), evidence=(), skipped=NOT_STATED)])
+    assert act(database, "Ada", "deny_border", silent).state == "rejected"
+    [record] = store(database, [proposal()])
+    assert (record.state, act(database, "Ada", "take_back", record).directions) == ("rejected", ("north",))
+
+
+def test_decisions_are_only_ever_appended(database):
+    disputed = dispute(database)
+    later = act(database, "Ada", "take_back", act(database, "Bob", "take_back", disputed))
+    assert (later.state, later.decisions[:2], len(later.decisions)) == ("open", disputed.decisions, 4)
