@@ -32,6 +32,8 @@ class Result(NamedTuple):
     cost: processes.Cost
     decisions: Counter[str]
     cached: int
+    stored: int
+    logged: int
 
 
 @contextmanager
@@ -60,7 +62,8 @@ def rehearse(world: World, scope: list[str]) -> Iterator[Result]:
             with log.open() as lines:
                 decisions = Counter(json.loads(line)["decision"] for line in lines)
             cached = sum(path.stat().st_size for path in Path(home, "cache").iterdir())
-            yield Result(requests, sum(wiki.sent for wiki in wikis), cost, decisions, cached)
+            sizes = cached, Path(home, "borderbot.db").stat().st_size, log.stat().st_size
+            yield Result(requests, sum(wiki.sent for wiki in wikis), cost, decisions, *sizes)
             for wiki in wikis:
                 wiki.requests, wiki.sent = [], 0
 
@@ -81,6 +84,7 @@ def show(title: str, world: World, scope: list[str]) -> Result:
         print(
             f"{title}, run {len(results)}: {result.requests.total():,} requests, {result.sent / 1e6:,.1f} MB, "
             f"{result.cost.cpu_seconds:,.1f} s of CPU, {result.cost.seconds:,.1f} s, {result.cost.mebibytes:,.0f} MiB, "
+            f"a database of {result.stored / 1e6:,.2f} MB, a log of {result.logged / 1e6:,.1f} MB, "
             f"a cache of {result.cached / 1e6:,.0f} MB\n    {dict(result.requests)}\n    {dict(result.decisions)}",
             flush=True,
         )

@@ -141,6 +141,7 @@ class Unavailable(NamedTuple):
 
     why: Absence
     detail: str = ""
+    """For a merged item, the id of the one that it is now."""
 
     @classmethod
     def too_large(cls, what: str, size: int, limit: int) -> "Unavailable | None":
@@ -149,7 +150,7 @@ class Unavailable(NamedTuple):
 
     @property
     def merged_into(self) -> str | None:
-        return self.detail.removeprefix("into ") if self.why is Absence.MERGED else None
+        return self.detail if self.why is Absence.MERGED else None
 
 
 def readable(items: Mapping[str, Item | Unavailable]) -> dict[str, Item]:

@@ -32,7 +32,8 @@ class Reason(NamedTuple):
     @classmethod
     def of(cls, what: str, absence: Unavailable) -> "Reason":
         outcome = "refused" if absence.why is Absence.REFUSED else "merged or deleted"
-        return cls(f"{what} was {outcome}", absence.detail, absence.why)
+        detail = f"into {absence.merged_into}" if absence.merged_into else absence.detail
+        return cls(f"{what} was {outcome}", detail, absence.why)
 
     @property
     def is_failure(self) -> bool:

@@ -22,7 +22,7 @@ def parse_item(entity: Json, ids: Vocabulary, asked: str | None = None) -> Item 
         if "missing" in entity:
             return Unavailable(Absence.MISSING)
         if "redirects" in entity or (asked and entity["id"] != asked):
-            return Unavailable(Absence.MERGED, f"into {entity['id']}")
+            return Unavailable(Absence.MERGED, entity["id"])
         # PHP writes an empty object as [], hence `or {}`.
         labels, aliases, sitelinks, claims = (entity.get(k) or {} for k in ("labels", "aliases", "sitelinks", "claims"))
         countries = [s for s in _statements(claims, ids.country, ids) if s.current]

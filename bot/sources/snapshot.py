@@ -156,7 +156,7 @@ class Snapshot:
             if not isinstance(id_, str):
                 raise UsageError(f"{where}: an entity without an `id`")
             if isinstance(redirect, dict):  # asked for under an id that was merged into this one
-                self._put(f"item {redirect.get('from')}", Unavailable(Absence.MERGED, f"into {id_}"))
+                self._put(f"item {redirect.get('from')}", Unavailable(Absence.MERGED, id_))
             item = Unavailable.too_large(where, len(line), self._limits.entity) or parse_item(entity, self._ids)
             if isinstance(item, Unavailable) and item.why is Absence.REFUSED and where not in item.detail:
                 item = item._replace(detail=f"{where}: {item.detail}")

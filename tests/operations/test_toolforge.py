@@ -133,6 +133,15 @@ def test_the_model_libraries_go_into_the_tool_folder_once(editable, image, tool,
     assert "imported the installed torch" in finish(start("check-setup"), status=1)
 
 
+@pytest.mark.parametrize(("config", "days"), [("", "7"), ("keep_days: # unset", "7"), ("keep_days: 90", "")])
+def test_the_jobs_prune_their_logs_unless_the_operator_has_chosen_a_time(image, tmp_path, config, days):
+    (home := tmp_path / "borderbot").mkdir()
+    (home / "config.yaml").write_text(config)
+    env = {"TOOL_DATA_DIR": str(tmp_path), "PATH": os.environ["PATH"]}
+    script = '. toolforge/environment; printf %s "$BORDERBOT_KEEP_DAYS"'
+    assert subprocess.check_output(["sh", "-c", script], cwd=image, env=env, text=True) == days
+
+
 def test_a_job_without_the_mount_says_so(start):
     assert "--mount all" in finish(start("read-borders", TOOL_DATA_DIR=""), status=2)
 

@@ -79,4 +79,4 @@ def test_old_and_odd_entities():
 def test_an_entity_fetched_through_a_redirect_stands_for_itself_and_shows_the_merge(tmp_path, settings):
     fetched = entity("Q1", P47="Q2") | {"redirects": {"from": "Q7", "to": "Q1"}}
     items = Snapshot(save(tmp_path / "s", [fetched]), settings).items(["Q1", "Q7"])
-    assert (items["Q1"].borders[0].target, items["Q7"]) == ("Q2", (Absence.MERGED, "into Q1"))
+    assert (items["Q1"].borders[0].target, items["Q7"]) == ("Q2", (Absence.MERGED, "Q1"))
