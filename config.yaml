@@ -8,9 +8,9 @@ keep_days: # A run deletes the logs and the records of runs older than this many
 language: en # The language in which places are named: en, de, fr, es, it, pt, nl, pl or ru
 map_silent: false # Fetch shapes also for borders that no article gives a direction for, to fill them in by a better map
 
-gate: # What may be written without review. Confidence runs from 0 to 1. A proposal with a doubt always goes to review
+gate: # What may be written without review. Confidence runs from 0 to 1. A proposal with a doubt always waits for review
   write: 0.99 # A proposal with at least this confidence may be written without review
-  review: 0.0 # Below this confidence, a proposal is dropped instead of going to review
+  review: 0.0 # Below this confidence, a proposal is skipped instead of waiting for review
   min_age_days: 7 # A passage or a shape must have stood for this many days. A younger passage waits for a later run
   # Conditions that the community may set. A proposal that breaks one waits for review
   max_directions: 16 # The most directions on one statement

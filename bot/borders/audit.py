@@ -44,7 +44,7 @@ def _verdict(evidence: Sequence[Evidence]) -> tuple[AuditVerdict, str]:
     if (Bearing, Stance.CONTRADICTS) in votes and agreeing <= against:
         return AuditVerdict.CONTRADICTED, "the map contradicts it"
     if against > agreeing:
-        return AuditVerdict.CONTRADICTED, "an article or the statement back contradicts it"
+        return AuditVerdict.CONTRADICTED, "an article or the neighbour's statement contradicts it"
     if against and (Bearing, Stance.AGREES) in votes:
         return AuditVerdict.AGREES, "the map agrees, though some other evidence does not"
     if against:

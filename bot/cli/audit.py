@@ -37,7 +37,7 @@ def audit(
     force: common.Force = False,
     config: common.Config = None,
 ) -> None:
-    """Check the directions that are on the wiki already against the map, the statement back and the articles.
+    """Check the directions that are on the wiki already against the map, the neighbour's statement and the articles.
 
     It lists the contradictions and never edits. A correction from --propose is written by `apply`, once a person has
     approved it.

@@ -62,7 +62,7 @@ def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup, or the borderbot.db of another home.")],
     config: Config = None,
 ) -> None:
-    """Fill the database in the settings, which must be empty, from a file. This also moves a trial to ToolsDB.
+    """Fill the database in the settings, which must be empty, from a file. This also moves a home to ToolsDB.
 
     \b
     Example:

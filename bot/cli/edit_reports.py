@@ -21,7 +21,7 @@ from bot.store.reports import Overview
 if TYPE_CHECKING:
     from bot.edits.runner import BatchResult
 
-QUEUES = {"review": "to review", "write": "would be written", "skip": "skipped", "silent": "offered to fill in"}
+QUEUES = {"review": "waiting", "write": "ready", "skip": "skipped", "silent": "unstated"}
 UNSETTLED = {
     Stage.SENT: "sent, but the answer is not recorded",
     Stage.NOT_FOUND: "not saved so far, but might still arrive",
@@ -67,7 +67,7 @@ def show_unwritable(records: Iterable[Record], policy: Policy) -> None:
 def show_held_back(engine: Engine, policy: Policy) -> None:
     with engine.connect() as connection:
         for why, number in reports.waiting_reasons(connection, policy).most_common():
-            print(f"{_count(number, 'proposal')} held back for review: {why}", file=sys.stderr)
+            print(f"{_count(number, 'proposal')} waiting for review: {why}", file=sys.stderr)
 
 
 def show_additions(what: str, additions: Sequence[Addition], unsettled: int, max_edits: int | None) -> None:
@@ -110,7 +110,7 @@ def show_status(status: Overview) -> None:
     _section("Proposals", [(QUEUES.get(name, name), str(number)) for name, number in status.proposals.items()])
     for title, counts in (
         ("Why proposals wait", status.held_back),
-        ("Counted above as approved or as would be written, but not to this wiki", status.unwritable),
+        ("Counted above as approved or as ready, but not to this wiki", status.unwritable),
     ):
         if counts:
             _section(title, [(str(number), why) for why, number in counts.items()])

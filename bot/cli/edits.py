@@ -34,7 +34,7 @@ def apply(
     max_time: MaxTime = None,
     config: Config = None,
 ) -> None:
-    """Write the stored proposals that a person approved, or that need no review under the current settings.
+    """Write the stored proposals that a person approved, or that are ready under the current settings.
 
     Without --write it lists what the same command would write, and contacts no wiki.
 

@@ -59,7 +59,7 @@ def export(
     \b
     Examples:
       borderbot export --decision review -o decisions.csv
-      borderbot export --decision silent --within Bavaria -o silent.csv
+      borderbot export --decision unstated --within Bavaria -o sheet.csv
       borderbot export --format quickstatements
       borderbot export --region Bavaria --run 1 -o run.html
     """
@@ -150,7 +150,7 @@ def report(
     force: Force = False,
     config: Config = None,
 ) -> None:
-    """Write the wikitext of a request for bot approval, ready to post: who, what, trial edits and figures.
+    """Write the wikitext of a request for bot approval, ready to post: who, what, test edits and figures.
 
     \b
     Example:

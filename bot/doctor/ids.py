@@ -75,7 +75,7 @@ class IdChecks:
         return Diagnosis(
             "compass",
             "warning",
-            f"no item is set for {', '.join(lacking)}, so proposals with these directions go to review",
+            f"no item is set for {', '.join(lacking)}, so proposals with these directions wait for review",
             notes,
         )
 

@@ -44,7 +44,7 @@ class ApprovalReport:
         sections = {
             "Task": self._purpose(),
             "Method": self._method(),
-            "Trial edits": self._trial(),
+            "Test edits": self._trial(),
             "Figures by language": self._languages(),
             "Random sample": self._sample(sample_size, seed),
             "Precision as reviewers found it": self._precision(),
@@ -118,7 +118,7 @@ class ApprovalReport:
             yield "There is no proposal yet.\n"
             return
         yield "By the article that a proposal was read from.\n"
-        states = ("Written", "Would be written", "Waiting", "Reverted", "Reviewed", "Approved unchanged")
+        states = ("Written", "Ready", "Waiting", "Reverted", "Reviewed", "Approved unchanged")
         rows = (cells(code, *figures) for code, figures in languages.items())
         yield from wikitext.table(("Language", "Wikipedia", "Proposals", *states), rows)
 
@@ -135,7 +135,7 @@ class ApprovalReport:
         diffs = {edit.proposal: _diff(edit) for edit in self._edits}
         population, among = sorted(diffs), "statements that were written"
         if not population:
-            population, among = self._store.writable(), "proposals that would be written"
+            population, among = self._store.writable(), "proposals that are ready"
         if not population:
             yield "There is nothing to draw from yet.\n"
             return
@@ -147,8 +147,8 @@ class ApprovalReport:
 
     def _precision(self) -> Iterator[str]:
         groups = {
-            "Would be written without review": self._store.agreement(passes_gate=True),
-            "Held back for review": self._store.agreement(passes_gate=False),
+            "Were ready without a review": self._store.agreement(passes_gate=True),
+            "Waited for review": self._store.agreement(passes_gate=False),
         }
         if not any(made.total for made in groups.values()):
             yield "No proposal has been reviewed yet, so there is no figure.\n"

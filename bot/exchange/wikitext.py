@@ -69,7 +69,7 @@ def other_accounts(card: Card) -> str:
     )
 
 
-PROPOSALS_FRAME = _frame(("Proposal", "Status", "Confidence", "Held back for", "Sentence", "Other evidence"))
+PROPOSALS_FRAME = _frame(("Proposal", "Status", "Confidence", "Why it waits", "Sentence", "Other evidence"))
 
 
 def proposal_rows(cards: Iterable[Card]) -> Iterator[str]:

@@ -56,14 +56,14 @@ def test_the_report_of_a_trial(site, operator, borderbot):
     assert english == ["English", site.ids["wikipedias"]["enwiki"], "5", "3", "0", "0", "1", "3", "1"]
 
     revisions = [site.bot_edits(each.subject.id)[0]["revid"] for each in (kept, reverted, approved, corrected)]
-    diffs = [str(link.title) for link in report["Trial edits"].filter_wikilinks() if "Diff" in link.title]
+    diffs = [str(link.title) for link in report["Test edits"].filter_wikilinks() if "Diff" in link.title]
     assert sorted(diffs) == sorted(f"Special:Diff/{revision}" for revision in revisions)
-    assert ": 3. Statements: 4." in report["Trial edits"]
-    assert by_ids(corrected, "southwest") in [row[1] for row in rows(report["Trial edits"])]
+    assert ": 3. Statements: 4." in report["Test edits"]
+    assert by_ids(corrected, "southwest") in [row[1] for row in rows(report["Test edits"])]
     assert "3 of the 4 statements that were written, drawn with seed 1" in report["Random sample"]
     assert rows(report["Precision as reviewers found it"]) == [
-        ["Would be written without review", "0", "0", "0", "0", "none reviewed", ""],
-        ["Held back for review", "3", "1", "1", "1", "33.3%", "6.1% to 79.2%"],
+        ["Were ready without a review", "0", "0", "0", "0", "none reviewed", ""],
+        ["Waited for review", "3", "1", "1", "1", "33.3%", "6.1% to 79.2%"],
     ]
     assert "people reverted 1 of the 4 statements" in report["Reverts"]
     assert [row[1] for row in rows(report["Reverts"])] == [by_ids(reverted, "south")]
@@ -77,7 +77,7 @@ def test_it_states_no_figure_that_it_does_not_have(engine, borderbot):
     assert "Proposals so far: 0." in report["Task"]
     assert "no borders proposal" in done.stderr
     assert "give --account, --operator, --code" in done.stderr
-    for heading in ("Trial edits", "Random sample", "Precision as reviewers found it"):
+    for heading in ("Test edits", "Random sample", "Precision as reviewers found it"):
         assert not any(character.isdigit() for character in str(report[heading]))
     assert "No edit has been made" in report["Reverts"]
     assert "{{P|131}}" in sections(borderbot("report", "--task", "part-of").stdout)["Task"]
@@ -124,6 +124,6 @@ def test_an_edit_that_was_undone_stays_listed_after_it_is_written_again(site, op
 
     report = sections(borderbot("report").stdout)
 
-    assert [row[3] for row in rows(report["Trial edits"]) if row] == ["undone", "written"]
-    assert f"Special:Diff/{site.bot_edits(border.subject.id)[0]['revid']}|" in report["Trial edits"]
+    assert [row[3] for row in rows(report["Test edits"]) if row] == ["undone", "written"]
+    assert f"Special:Diff/{site.bot_edits(border.subject.id)[0]['revid']}|" in report["Test edits"]
     assert "The operator undid 1." in report["Reverts"]

@@ -20,4 +20,4 @@ def test_the_commands_of_the_walk_through_lead_to_flagged_edits():
         [belgium] = [each for each in borders if each["mainsnak"]["datavalue"]["value"]["id"] == "Q31"]
         assert [snak["datavalue"]["value"]["id"] for snak in belgium["qualifiers"]["P654"]] == ["Q6497686"]
         assert (wikidata.writes[0].params["assert"], wikidata.writes[-1].params["assert"]) == ("user", "bot")
-    assert "Trial edits" in Path("request.wiki").read_text("utf-8")
+    assert "Test edits" in Path("request.wiki").read_text("utf-8")
