@@ -2,9 +2,9 @@
 
 from bot.domain.compass import Direction
 from bot.domain.decisions import ReviewerDecision, Word
-from bot.domain.evidence import Bearing, Quote, Span, Stance
+from bot.domain.evidence import Bearing, Line, Quote, Span, Stance
 from bot.domain.places import Place
-from bot.domain.proposals import READER, Proposal, Reason, State, TaskName
+from bot.domain.proposals import MAP_NEEDS_REVIEW, READER, Proposal, Reason, State, TaskName
 from bot.settings import Gate, Model, Settings
 from bot.store.borders import RECORDS, fetch, lock, restate
 from bot.store.database import writing
@@ -37,6 +37,17 @@ def proposal(subject="Q1", target="Q2", directions=("north",), names=("Arden", "
         "reader": READER,
     }
     return Proposal(**defaults | fields)
+
+
+def mapped_pair(one="Q1", other="Q2", names=("Arden", "Brill"), **fields):
+    """The two sides of a border that is clear from the map. The second place lies east of the first."""
+    places = Place(one, names[0], (10.0, 50.0)), Place(other, names[1], (11.0, 50.0))
+    usual = {"confidence": 0.992, "doubts": (MAP_NEEDS_REVIEW,), "reader": READER}
+    sides = ((*places, Line.at(90, "shapes")), (*places[::-1], Line.at(270, "shapes")))
+    return [
+        Proposal(TaskName.MAP, a, b, f"{a.id}$to-{b.id}", line.directions, **usual | {"evidence": (line,)} | fields)
+        for a, b, line in sides
+    ]
 
 
 def store(engine, proposals, wiki=WIKI, gate=None, fingerprint="0"):

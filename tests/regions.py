@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 import shapely
 
-from tests.sources.world import name_of
+from bot.domain.compass import Direction
+from bot.domain.surveys import course
+from tests.snapshots import boundary_file
+from tests.sources.world import entity, name_of
+
+REGION, DATA_SET = "Q1999", "Q1998"
 
 
 class Town(NamedTuple):
@@ -33,3 +38,23 @@ def towns(count, seed=0):
         )
         for n, cell in enumerate(cells)
     ]
+
+
+def build_region(live, boundaries):
+    """Fifty towns on the servers, and their shapes in a file. Every tenth has an article that lists its neighbours.
+
+    Returns their ids, and that of a former neighbour of the first, whose statements do not say that it is gone.
+    """
+    found = towns(50)
+    ids, former = [f"Q{2000 + n}" for n in range(len(found))], "Q2999"
+    live.add(entity(REGION, "Talland"), entity(DATA_SET, "Boundaries of Talland"))
+    live.add(entity(former, "Old Talmark", P47=ids[0]))
+    for n, town in enumerate(found):
+        neighbours = [ids[other] for other in town.neighbours] + [former] * (n == 0)
+        live.add(entity(ids[n], town.name, P131=REGION, P439=f"{n:04}", P625=town.point, P47=neighbours))
+        sides = ((Direction.nearest(course(town.point, found[other].point)[0], 8), other) for other in town.neighbours)
+        listed = "".join(f"\n* {side.capitalize()}: [[{found[other].name}]]" for side, other in sides)
+        geography = f"\n\n== Geography ==\nIts neighbours are:{listed}" * (n % 10 == 5)
+        live.wikipedia.put(town.name, f"'''{town.name}''' is a town.{geography}", ids[n])
+    boundary_file(boundaries, [(n, town.shape) for n, town in enumerate(found)])
+    return ids, former

@@ -93,12 +93,12 @@ class FromTheMap:
 
     def _proposals(self, dossier: MapDossier, stated: Collection[str]) -> Iterator[Proposal]:
         place = dossier.borders
-        for number, border in enumerate(place.borders):
+        for number, border in enumerate(place.borders):  # the first has the gaps, and an outline for the coverage
             statement, neighbour = border.statement, border.neighbour
             unknown = Place(statement.target, statement.target) if statement.target else None
             bare = Proposal(
                 self.name,
-                place.subject.place,
+                place.subject.place if number else _drawn(place.subject, _land(place.subject), None),
                 neighbour.place if neighbour else unknown,
                 statement.id,
                 reader=READER,

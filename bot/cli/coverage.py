@@ -12,7 +12,6 @@ from bot.cli.common import Config, printable, settings_from
 from bot.cli.files import Force, Output, format_for, write_output
 from bot.cli.scopes import open_source, scoped
 from bot.domain.stopping import Stop
-from bot.domain.tasks import COVERED_TASK
 
 if TYPE_CHECKING:
     from bot.sources.scope import Scope
@@ -44,10 +43,10 @@ def coverage(
     force: Force = False,
     config: Config = None,
 ) -> None:
-    """Show for each place that runs have read how many borders are done, ready, waiting and silent.
+    """Show for each place that runs have read how many borders are done, ready, waiting, unstated and left.
 
-    Ready borders would be written by `apply`, and waiting ones need a review. For silent ones no article gives a
-    direction; `export --decision silent` makes a sheet to fill them in.
+    Ready borders would be written by `apply`, and waiting ones need a review. For unstated ones no article gives
+    a direction; `run --task map` proposes one.
     Only --sparql, --category and --class contact a wiki.
 
     \b
@@ -57,10 +56,11 @@ def coverage(
       borderbot coverage --gaps -o gaps.csv
     """
     from bot.exchange import coverage as listings
+    from bot.review.cards import percent
     from bot.sources.base import Wanted
     from bot.sources.scope import Scope
     from bot.store import reports
-    from bot.store.coverage import Coverage, refresh
+    from bot.store.coverage import OF_BORDERS, Coverage, refresh
     from bot.store.database import open_database
     from bot.store.policy import WRITABLE, Policy
 
@@ -71,7 +71,7 @@ def coverage(
         wanted = replace(filters.Choice(Scope(), run=run).filter(engine, (), ()), items=tuple(listed))
     else:
         wanted = filters.Choice(scope, scope.within, run).filter(engine, (), ())
-    wanted_borders = replace(wanted, statuses=WRITABLE, task=COVERED_TASK)
+    wanted_borders = replace(wanted, statuses=WRITABLE)
     refresh(engine, policy := Policy.of(settings))
     with engine.connect() as connection:
         chosen = Coverage(connection, wanted.regions, wanted.items, wanted.run)
@@ -84,9 +84,14 @@ def coverage(
             CoverageFormat.WIKITABLE: listings.as_wikitable,
         }
         write_output(writers[form](listing), output, force)
-        for why, number in reports.unwritable(connection, policy, *wanted_borders.conditions(policy)).items():
+        for why, number in reports.unwritable(
+            connection, policy, OF_BORDERS, *wanted_borders.conditions(policy)
+        ).items():
             note = f"{number:,} of the proposals that count as ready cannot be written: {why}"
             print(printable(note), file=sys.stderr)
+        if chosen.size() and not gaps:
+            totals = chosen.totals()
+            print(f"{percent(totals.share_done)} done; left for a person: {totals.left:,}.", file=sys.stderr)
         if not chosen.size():
             print("No run has read the borders of such a place. `borderbot run` reads them.", file=sys.stderr)
         elif wanted.items and (unread := len(wanted.items) - chosen.size()):

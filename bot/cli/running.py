@@ -21,7 +21,7 @@ from bot.sources.base import Source
 from bot.store.coverage import refresh
 from bot.store.database import open_database
 from bot.store.policy import Policy
-from bot.store.readings import written_statements
+from bot.store.readings import coming_directions, written_statements
 from bot.store.runs import Ending, Run
 
 
@@ -39,7 +39,8 @@ class RunRequest(NamedTuple):
 def perform_run(job: RunRequest, source: Source, settings: Settings, stop: Stop) -> int:
     """Run the task, store and print its results, and return the id of the run."""
     engine, log = open_database(settings), job.log or new_log(settings, job.task)
-    task = make_task(job.task, settings, partial(written_statements, engine, source.wiki), stop)
+    coming = partial(coming_directions, engine, source.wiki, Policy.of(settings))
+    task = make_task(job.task, settings, partial(written_statements, engine, source.wiki), stop, coming)
     scope = job.scope + (f", shard {job.shard.number}/{job.shard.of}" if job.shard != WHOLE else "")
     # A snapshot is judged by its content, so only a live run has a listing to go on with.
     recipe = secrets.token_hex(16) if job.snapshot else digest(scope, method_digest(settings))

@@ -38,6 +38,8 @@ class ReviewerDecision(NamedTuple):
     """The version of the proposal that they answered."""
     at: datetime | None = None
     id: int = 0
+    by_sample: bool = False
+    """They approved it unseen, along with others of which they saw a random sample."""
 
     def is_about(self, directions: Collection[Direction]) -> bool:
         return self.word is Word.NO_BORDER or set(self.directions) == set(directions)
@@ -68,6 +70,11 @@ class Standing(NamedTuple):
     def correction(self) -> tuple[Direction, ...]:
         approval = self.approval
         return approval.directions if approval and not approval.is_about(self.proposal.directions) else ()
+
+    @property
+    def is_denied(self) -> bool:
+        """Whether it stands that the two places are no neighbours today."""
+        return self.state is State.REJECTED and any(each.word is Word.NO_BORDER for each in self.rejections)
 
     @property
     def is_vetoed(self) -> bool:

@@ -90,7 +90,11 @@ class Apply:
             return None
 
         batch = self.runner.batch.id
-        text = summary.adding([changes[each.id] for each in records], [each.reviewer for each in records], batch)
+        text = summary.adding(
+            [changes[each.id] for each in records],
+            [summary.credit(each.reviewer, seen=each.is_reviewed) for each in records],
+            batch,
+        )
         chosen = tuple(steps[record.id] for record in records)
         return Edit(batch, Purpose.ADD, item, entity["pageid"], entity["lastrevid"], chosen, text, repository.account)
 

@@ -52,20 +52,23 @@ class Plan:
         for record in self._pending(self._wanted[task]):
             if (item := record.proposal.subject.id) in seen:
                 continue
-            if not record.reviewer and self.trial_is_over():
+            if not record.is_reviewed and self.trial_is_over():
+                if record.reviewer:  # accepted by a sample; others that are approved may follow
+                    continue
                 return
             seen.add(item)
             yield item
 
     def records(self, task: TaskName, item: str) -> list[Record]:
-        return list(self._pending(self._allowed(replace(self._wanted[task], items=(item,)))))
+        is_over, due = self.trial_is_over(), self._pending(replace(self._wanted[task], items=(item,)))
+        return [record for record in due if record.is_reviewed or not is_over]
 
     def preview(self, max_edits: int) -> list[list[Record]]:
         """The proposals of each edit, if the wiki raises no obstacle."""
         edits = []
         for records in islice((self.records(task, it) for task in self.tasks() for it in self.items(task)), max_edits):
             edits.append(records)
-            self._assumed += not all(record.reviewer for record in records)
+            self._assumed += not all(record.is_reviewed for record in records)
         return edits
 
     def size(self) -> int:

@@ -12,9 +12,13 @@ LONGEST_NAME = 85
 _UNDO = re.compile(r"; undoes batch [0-9a-f]+ \(\[\[:toolforge:editgroups/")
 
 
-def adding(changes: Sequence[Change], reviewers: Sequence[str | None], batch: str) -> str:
-    """A reviewer is named for just what they approved. `reviewers` has an entry for each change."""
-    credits = [f"reviewed by {_shortened(_plain(name), LONGEST_NAME)}" if name else "" for name in reviewers]
+def credit(reviewer: str | None, *, seen: bool = True) -> str:
+    verb = "reviewed" if seen else "accepted after a random sample"
+    return f"{verb} by {_shortened(_plain(reviewer), LONGEST_NAME)}" if reviewer else ""
+
+
+def adding(changes: Sequence[Change], credits: Sequence[str], batch: str) -> str:
+    """A reviewer is named for just what they approved. `credits` has an entry for each change."""
     if len(set(credits)) == 1:
         return _listing(changes[0].heading, [each.entry for each in changes], credits[0] and f"; {credits[0]}", batch)
     entries = [each.entry + (credit and f" ({credit})") for each, credit in zip(changes, credits, strict=True)]

@@ -8,6 +8,8 @@ from bot.exchange import formats, sheet, wikitext
 from bot.store.coverage import Counts, PlaceCoverage
 
 Value = str | int
+WORDS = {"silent": "unstated", "set_aside": "other"}
+"""What a person reads in place of the names in files."""
 
 
 class PlaceTable(NamedTuple):
@@ -20,7 +22,9 @@ class PlaceTable(NamedTuple):
 
 
 def progress(places: Iterable[PlaceCoverage], totals: Counts) -> PlaceTable:
-    return PlaceTable(("subject", "label", *Counts._fields), ((p.subject, p.label, *p.counts) for p in places), totals)
+    """Files have `ready` whole, without the last of the counts."""
+    rows = ((place.subject, place.label, *place.counts[:-1]) for place in places)
+    return PlaceTable(("subject", "label", *Counts._fields[:-1]), rows, totals[:-1])
 
 
 def gaps(places: Iterable[PlaceCoverage]) -> PlaceTable:
@@ -49,7 +53,9 @@ def as_csv(listing: PlaceTable) -> Iterator[str]:
 
 def as_wikitable(listing: PlaceTable) -> Iterator[str]:
     """An item stands as {{Q|…}}, which shows its label."""
-    headings = [name.replace("_", " ").capitalize() for name in listing.columns if not name.endswith("label")]
+    headings = [
+        WORDS.get(name, name).replace("_", " ").capitalize() for name in listing.columns if not name.endswith("label")
+    ]
 
     def cells(row: Sequence[Value]) -> Iterator[str]:
         named = dict(zip(listing.columns, row, strict=True))
@@ -65,7 +71,7 @@ def as_wikitable(listing: PlaceTable) -> Iterator[str]:
 
 def as_table(listing: PlaceTable) -> Iterator[str]:
     """For a terminal, in the order of the labels."""
-    rows = [[name.replace("_", " ") for name in listing.columns]]
+    rows = [[WORDS.get(name, name).replace("_", " ") for name in listing.columns]]
     rows += sorted(([*map(str, row)] for row in listing.rows), key=lambda row: row[1])
     rows += [["total", f"{len(rows) - 1:,} places", *map(str, listing.totals)]] if listing.totals else []
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -5,17 +5,20 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bot.domain.chunks import chunked
+from bot.domain.compass import Direction, in_words
 from bot.domain.errors import UsageError
 from bot.domain.proposals import State
 from bot.exchange import sheet
 from bot.review.typed import parse_directions
 from bot.settings import Settings
-from bot.store.borders import Record, ends_of, find_record, with_ids
+from bot.store.borders import Record, ends_of, find_record, mirror_of, with_ids
 from bot.store.database import Connection, Engine, writing
 from bot.store.decisions import Overtaken, Refusal, Reviewer, Seen
 
 APPROVE = ("approve", "approved", "a", "yes", "y", "ok", "correct", "corrected")
 REJECT = ("reject", "rejected", "r", "no", "n", "veto")
+BOTH = ("both", "both sides", "b")
+NO_BORDER = ("no border", "not a border", "x")
 UNDECIDED = ("", "skip", "s")
 FILLED_IN = ("decision", "directions", "comment")
 NAMED_AT_MOST = 20
@@ -42,12 +45,12 @@ def import_decisions(
     problems: list[str] = []
     changed: list[str] = []
     decided: set[str] = set()
-    in_group = sum(_decision(row) in APPROVE for row in rows) > 1
+    in_group = sum(row.cells["decision"].casefold() in APPROVE + BOTH for row in rows) > 1
     with writing(engine) as connection:
         reviewer = Reviewer(connection, settings.review.name, settings.ids.points)
         for row, record in _with_records(rows, connection):
             try:
-                results[_record(row, record, reviewer, in_group=in_group)] += 1
+                results[_record(row, record, reviewer, connection, in_group=in_group)] += 1
             except (Refusal, ValueError) as problem:
                 by_others = isinstance(problem, Changed | Overtaken) and row.cells["key"] not in decided
                 said = problem.change if isinstance(problem, Overtaken) else problem  # a refused import notes nothing
@@ -82,24 +85,28 @@ def _with_records(
         yield from ((row, records.pop(id_, None) or find_record(connection, id_)) for row, id_ in some)
 
 
-def _decision(row: sheet.DecisionRow) -> str:
-    """The export leaves a silent border's directions empty, so filling them in is the decision."""
-    is_filled_in = row.cells.get("status") == State.SILENT and row.cells["directions"]
-    return row.cells["decision"].casefold() or ("approve" if is_filled_in else "")
-
-
-def _record(row: sheet.DecisionRow, stored: Record | None, reviewer: Reviewer, *, in_group: bool) -> str:
-    word = _decision(row)
-    if word not in APPROVE + REJECT + UNDECIDED:
-        raise ValueError(f"“{word[:40]}” is not a decision: write approve or reject, or leave it empty")
+def _record(
+    row: sheet.DecisionRow, stored: Record | None, reviewer: Reviewer, connection: Connection, *, in_group: bool
+) -> str:
+    word, comment = row.cells["decision"].casefold(), row.cells.get("comment", "")
+    if word not in APPROVE + REJECT + BOTH + NO_BORDER + UNDECIDED:
+        raise ValueError(
+            f"“{word[:40]}” is not a decision: write approve, reject, both or no border, or leave it empty"
+        )
+    if not word and stored and _is_filled_in(row, stored):
+        word = "approve"
     try:
         record, seen = _identify(row, stored)
     except Changed:
         if word in UNDECIDED:
             return "without a decision"
         raise
+    if word in NO_BORDER:
+        return (
+            "no border" if not record.standing.is_denied and [*reviewer.deny_pair(seen, comment)] else "recorded before"
+        )
     if word in REJECT:
-        is_objection = reviewer.reject(seen, row.cells.get("comment", "")).state is State.DISPUTED
+        is_objection = reviewer.reject(seen, comment).state is State.DISPUTED
         if record.state is State.REJECTED:
             return "recorded before"
         return "objected to an approval" if is_objection else "rejected"
@@ -117,23 +124,46 @@ def _record(row: sheet.DecisionRow, stored: Record | None, reviewer: Reviewer, *
         return "recorded before"
     if word.startswith("correct") and as_stored:
         raise ValueError(f"the decision is “{word}”, but the directions are unchanged: change them or write approve")
-    approved = reviewer.approve(seen, directions, row.cells.get("comment", ""), in_group=in_group)
-    return "filled in" if record.proposal.is_silent else "corrected" if approved.correction else "approved"
+    approved = reviewer.approve(seen, directions, comment, in_group=in_group)
+    if word in BOTH and (mirror := mirror_of(connection, approved)):
+        reviewer.approve_opposite(approved, Seen.of(mirror))
+        return "approved with the other side"
+    return "filled in" if record.state is State.SILENT else "corrected" if approved.correction else "approved"
+
+
+def _is_filled_in(row: sheet.DecisionRow, record: Record) -> bool:
+    """Where no article speaks, writing other directions than the export gave is a decision by itself."""
+    is_unstated = row.cells.get("status") == State.SILENT or record.proposal.task is not record.proposal.task.kind
+    if not (is_unstated and row.cells["directions"]):
+        return False
+    typed = set(parse_directions(row.cells["directions"]))
+    if (exported := _exported(row, record)) is None:  # it will be reported as changed, if the reviewer touched it
+        return f" {in_words(sorted(typed))} of " not in row.cells.get("claim", "")
+    return typed != set(exported) and (typed != set(record.correction) or row.cells.get("status") == State.SILENT)
+
+
+def _exported(row: sheet.DecisionRow, record: Record) -> tuple[Direction, ...] | None:
+    """The directions that were proposed when the row was exported. None if its key does not fit the record.
+
+    Release 0.2.0 exported a silent border without the suggestion.
+    """
+    proposal, ends = record.offered.proposal, ends_of(record.proposal)
+    forms = [(proposal.task, proposal.directions)]
+    forms += [(proposal.task.kind, ())] * (row.cells.get("status") == State.SILENT)
+    digest = row.key and row.key["digest"]
+    fitting = (
+        each for task, each in forms if digest == sheet.key_digest(record.wiki, task, *ends, proposal.statement, each)
+    )
+    return next(fitting, None)
 
 
 def _identify(row: sheet.DecisionRow, record: Record | None) -> tuple[Record, Seen]:
     if not (key := row.key):
         raise ValueError(f"“{row.cells['key'][:40]}” is not a key from an export")
     seen = Seen(int(key["id"]), int(key["version"]))
-    if not record or key["digest"] != sheet.key_digest(
-        record.wiki,
-        record.proposal.task,
-        *ends_of(record.proposal),
-        record.proposal.statement,
-        record.proposal.directions,
-    ):
+    if not record or _exported(row, record) is None:
         raise Changed("the proposal has changed since the export, or the file is from another database")
     for column, item in zip(("subject", "target"), ends_of(record.proposal), strict=True):
         if row.cells.get(column, item).upper() != item:
             raise ValueError(f"the key is that of “{record.claim}”, but the {column} is not {item}")
-    return record, seen
+    return record.offered, seen

@@ -54,7 +54,7 @@ def _outdated(record: Record, reading: LastReading | None, trust_snapshot: bool)
     """What the last reading of the item, which may be later than the approval, has against the command."""
     if reading is None or now() - reading.at > FRESH_FOR:
         return f"the item was not read in the last {FRESH_FOR.days} days; run again first"
-    same = [each for each in reading.proposals if ends_of(each) == ends_of(record.proposal)]
+    same = [each.suggested() for each in reading.proposals if ends_of(each) == ends_of(record.proposal)]
     if len(same) > 1:
         return f"the item has {len(same)} statements with that value, and QuickStatements could pick the wrong one"
     if not same or same[0].statement != record.proposal.statement:

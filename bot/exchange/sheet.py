@@ -9,7 +9,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from bot.domain.compass import Direction
 from bot.domain.errors import UsageError
 from bot.domain.evidence import Stance
 from bot.review.cards import Card
@@ -33,7 +32,7 @@ COLUMNS = (
 MARK = "\ufeff"
 """Without it, Excel takes UTF-8 for a Windows code page."""
 HEADER = MARK + ",".join(COLUMNS) + "\r\n"
-READ = ("key", "decision", "directions", "comment", "subject", "target", "status")
+READ = ("key", "claim", "decision", "directions", "comment", "subject", "target", "status")
 
 
 class DecisionRow(NamedTuple):
@@ -85,10 +84,7 @@ def _row(card: Card, page: str) -> tuple[str, ...]:
 
 
 def _evidence(card: Card) -> str:
-    """Every account, with the words of those that were not followed; for a silent border, the bearing."""
-    if not card.directions and card.survey:
-        point, degrees = Direction.nearest(card.survey.degrees, points=8), card.survey.degrees
-        return f"On the map, {card.target.label} lies {point} of {card.subject.label} ({degrees:.0f}°)."
+    """Every account, with the words of those that were not followed."""
     return " ".join(
         f"{each.evidence.stance}: {each.summary}"
         + (f" “{each.quote.sentence}”" if each.quote and each.quote.stance is not Stance.SOURCE else "")

@@ -1,6 +1,6 @@
 """Decisions. Each is a POST that names the versions that the reviewer saw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from flask import Blueprint, abort, g, redirect, request, session, url_for
@@ -9,15 +9,18 @@ from werkzeug import Response
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import State
 from bot.review.access import own_page
-from bot.review.arguments import LANGUAGES_COOKIE, as_directions, as_items
+from bot.review.arguments import LANGUAGES_COOKIE, as_directions
 from bot.review.cards import card_of
 from bot.review.context import as_json, open_queue, site, wants_json, warn
-from bot.store.borders import Record
+from bot.review.pages.places import Clear, chosen_places
+from bot.review.places import LATER, NO_BORDER
+from bot.store.borders import Record, ends_of
 from bot.store.database import writing
 from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen, group_members
 from bot.store.queue import PAGE
 
-TAKEN_BACK = "Taken back"
+TAKEN_BACK, DENIED = "Taken back", "No border today"
+MOST_NEIGHBOURS = 500
 VERBS = {State.APPROVED: "Approved", State.REJECTED: "Rejected", State.DISPUTED: "Objected to an approval"}
 LONGEST_DRAFT = 500
 """Characters of a note that an address carries: as many as the card's field takes."""
@@ -39,32 +42,75 @@ def approve() -> Response:
         warn("Nothing is recorded yet. Read the new heading and the evidence, then approve.")
         return redirect(unfinished_decision() or own_page(None), 303)
     options = {"surrounds": "surrounds" in form, "in_group": len(group) > 1 or "ticked" in form}
-    return _decide(group, lambda reviewer, seen: reviewer.approve(seen, directions, form.get("reason", ""), **options))
+    mirror = next(iter(_named("mirror")), None) if len(group) == 1 else None
+
+    def approving(reviewer: Reviewer, seen: Seen) -> Iterator[Record]:
+        yield (record := reviewer.approve(seen, directions, form.get("reason", ""), **options))
+        if mirror:
+            yield reviewer.approve_opposite(record, mirror)
+
+    return _decide(group, approving)
 
 
 @actions.post("/reject")
 def reject() -> Response:
-    return _decide(_named(), lambda reviewer, seen: reviewer.reject(seen, request.form.get("reason", "")))
+    return _decide(_named(), lambda reviewer, seen: [reviewer.reject(seen, request.form.get("reason", ""))])
+
+
+@actions.post("/no-border")
+def deny() -> Response:
+    """The two places are no neighbours today. That holds for both sides."""
+    return _decide(_named(), lambda reviewer, seen: reviewer.deny_pair(seen, request.form.get("reason", "")), DENIED)
+
+
+@actions.post("/decide-place")
+def decide_place() -> Response:
+    """The borders on a place's page. `choice-ID` has the directions of each, and `mirror-ID` names its other side."""
+    choices = {seen: request.form.get(f"choice-{seen.id}", LATER) for seen in _named(most=MOST_NEIGHBOURS)}
+    chosen = {seen: choice for seen, choice in choices.items() if choice != LATER}
+    directions = {seen: as_directions(choice.split(",")) for seen, choice in chosen.items() if choice != NO_BORDER}
+    mirrors = {seen: _named(f"mirror-{seen.id}")[:1] for seen in directions}
+
+    def deciding(reviewer: Reviewer, seen: Seen) -> Iterator[Record]:
+        if seen not in directions:
+            yield from reviewer.deny_pair(seen)
+            return
+        yield (record := reviewer.approve(seen, directions[seen], in_group=True, anew=True))
+        yield from (reviewer.approve_opposite(record, mirror) for mirror in mirrors[seen])
+
+    if not chosen and not wants_json():
+        return redirect(own_page(request.form.get("then")), 303)
+    return _decide([*chosen], deciding, "Decided")
+
+
+@actions.post("/accept-clear")
+def accept_clear() -> Response:
+    """The clear proposals of the places in the address, if they are still those that the sample was `drawn` from."""
+    with open_queue() as queue:
+        clear = Clear.among(chosen_places(queue.connection), queue.policy)
+    if clear.name != request.form.get("drawn"):
+        changed = "Nothing was accepted: the proposals have changed since the sample was drawn."
+        if wants_json():
+            abort(409, changed)
+        warn(f"{changed} This is a new one.")
+        return redirect(own_page(request.form.get("here")), 303)
+    shown = set(clear.sample)
+    return _decide(clear.proposals, lambda it, seen: [it.approve(seen, by_sample=seen not in shown)], "Accepted")
 
 
 @actions.post("/take-back")
 def take_back() -> Response:
     """The decisions named in `seen`, or all that were made together at the time in `group`."""
     if "group" not in request.form:
-        return _decide(_named(), Reviewer.take_back, TAKEN_BACK)
+        return _decide(_named(), _taking_back, TAKEN_BACK)
     at = request.form.get("group", type=datetime.fromisoformat) or abort(400, "A group is named by its time.")
     with open_queue() as queue:
         group = group_members(queue.connection, g.reviewer or "", at)
-    return _decide(group, Reviewer.take_back, TAKEN_BACK)
+    return _decide(group, _taking_back, TAKEN_BACK)
 
 
-@actions.post("/fill-in")
-def fill_in() -> Response:
-    """Show the first silent border of some places."""
-    if not g.reviewer:
-        abort(403, g.refusal)
-    items = request.form.get("item", type=as_items) or abort(400, f"Name up to {PAGE} places, such as Q1,Q2.")
-    return redirect(url_for("cards.review", status=State.SILENT, item=",".join(items)), 303)
+def _taking_back(reviewer: Reviewer, seen: Seen) -> list[Record]:
+    return [reviewer.take_back(seen)]
 
 
 @actions.post("/languages")
@@ -78,7 +124,7 @@ def keep_to_languages() -> Response:
 @actions.app_template_global()
 def unfinished_decision() -> str | None:
     """The address of the card that this request decides, with the directions and the note that it was given."""
-    if request.endpoint not in ("actions.approve", "actions.reject") or not request.content_length:
+    if request.endpoint not in ("actions.approve", "actions.reject", "actions.deny") or not request.content_length:
         return None
     form = request.form if request.content_length <= (request.max_content_length or 0) else request.args
     proposal_id = form.get("seen", "").partition(".")[0]
@@ -94,17 +140,17 @@ def unfinished_decision() -> str | None:
     )
 
 
-def _named() -> list[Seen]:
-    values = dict.fromkeys(request.form.getlist("seen"))
-    if len(values) > PAGE:
-        abort(400, f"At most {PAGE} proposals can be decided at once.")
+def _named(field: str = "seen", most: int = PAGE) -> list[Seen]:
+    values = dict.fromkeys(request.form.getlist(field))
+    if len(values) > most:
+        abort(400, f"At most {most} proposals can be decided at once.")
     try:
-        return sorted(Seen(*map(int, value.split("."))) for value in values)
+        return sorted(map(Seen.parse, values))
     except (ValueError, TypeError):
         abort(400, "A proposal is named by its id and version, such as 12.1.")
 
 
-def _decide(group: list[Seen], decision: Callable[[Reviewer, Seen], Record], verb: str = "") -> Response:
+def _decide(group: list[Seen], decision: Callable[[Reviewer, Seen], Iterable[Record]], verb: str = "") -> Response:
     if not g.reviewer:
         abort(403, g.refusal)
     made, refused = [], {}
@@ -113,7 +159,8 @@ def _decide(group: list[Seen], decision: Callable[[Reviewer, Seen], Record], ver
             reviewer = Reviewer(connection, g.reviewer, site().settings.ids.points)
             for seen in group:
                 try:
-                    made.append(decision(reviewer, seen))
+                    for record in decision(reviewer, seen):  # one by one, since the other side may yet be refused
+                        made.append(record)
                 except Refusal as refusal:
                     refused[seen] = refusal
     except Barred as barred:
@@ -124,13 +171,13 @@ def _decide(group: list[Seen], decision: Callable[[Reviewer, Seen], Record], ver
         cards = [card_of(record, site().settings) for record in made]
         code = 200 if not refused else 409 if overtaken else 422
         return as_json({"cards": cards, "refusals": list(map(str, refused.values()))}, code)
-    _report(made, refused, verb)
+    _report(made, refused, verb, reviewer.at)
     if refused and not made and not overtaken:  # the reviewer can mend it
         return redirect(("rose" in request.form and unfinished_decision()) or own_page(request.form.get("here")), 303)
     return redirect(own_page(request.form.get("then")), 303)
 
 
-def _report(made: list[Record], refused: dict[Seen, Refusal], verb: str) -> None:
+def _report(made: list[Record], refused: dict[Seen, Refusal], verb: str, at: datetime) -> None:
     """Store the result in the session, for the next page to show."""
     for seen, refusal in list(refused.items())[:WARNINGS_SHOWN]:
         warn(str(refusal)[:400], url_for("cards.proposal", proposal_id=seen.id))
@@ -145,7 +192,17 @@ def _report(made: list[Record], refused: dict[Seen, Refusal], verb: str) -> None
         is_correction = first.correction and first.proposal.directions and first.state is State.APPROVED
         session["last"] = {
             "verb": verb or ("Corrected" if is_correction else VERBS.get(first.state, "Recorded")),
-            "what": first.claim[:200] if len(made) == 1 else f"{len(made)} proposals",
-            "seen": [] if verb == TAKEN_BACK else [str(Seen.of(record)) for record in made],
+            "what": _in_words(made, verb),
+            "seen": [] if verb == TAKEN_BACK or made[PAGE:] else [str(Seen.of(record)) for record in made],
+            "group": at.isoformat() if verb != TAKEN_BACK and made[PAGE:] else "",  # a cookie cannot list so many
             "again": own_page(request.form.get("here"))[:800],
         }
+
+
+def _in_words(made: list[Record], verb: str) -> str:
+    first = made[0].proposal
+    is_pair = len(made) == 2 and ends_of(made[1].proposal) == ends_of(first)[::-1]
+    if len(made) > 1 and not is_pair:
+        return f"{len(made):,} proposals"
+    what = f"{first.subject.label} and {first.target.label}" if verb == DENIED and first.target else made[0].claim
+    return what[:200] + (", and the other side" if is_pair else "")

@@ -15,9 +15,11 @@ from bot.review.actions import actions
 from bot.review.arguments import is_filtered, languages_but, link
 from bot.review.context import Site, answer, warnings
 from bot.review.pages import json_twin
-from bot.review.pages.cards import cards
+from bot.review.pages.cards import cards, offered_other_side
 from bot.review.pages.figures import figures
 from bot.review.pages.lists import lists
+from bot.review.pages.places import places
+from bot.review.places import LATER, LISTS, NO_BORDER
 from bot.review.rendering import add_template_helpers
 from bot.settings import Settings
 from bot.store.database import Damaged, OperationalError, open_database
@@ -43,8 +45,9 @@ def create_app(settings: Settings, *, public: bool) -> Flask:
     app.jinja_env.globals.update(
         {each.__name__: each for each in (link, is_filtered, languages_but, json_twin, warnings)}
     )
-    app.jinja_env.globals.update(chart=progress.chart, STAGES=progress.STAGES, WIDTH=progress.WIDTH)
-    for blueprint in (guards, cards, lists, figures, actions):
+    app.jinja_env.globals.update(STAGES=progress.STAGES, WIDTH=progress.WIDTH, SIDE=progress.SIDE)
+    app.jinja_env.globals.update(LISTS=LISTS, LATER=LATER, NO_BORDER=NO_BORDER, other_side=offered_other_side)
+    for blueprint in (guards, cards, lists, figures, places, actions):
         app.register_blueprint(blueprint)
     if public:
         from bot.review.login import register_client  # slow to import, and not needed on one's own machine

@@ -15,6 +15,7 @@ from bot.store.policy import Status
 from bot.store.queue import PAGE, Filter
 
 FILTERS = ("q", "status", "task", "region", "reason", "language", "least", "most", "run", "batch", "item")
+OF_THE_COVERAGE = ("unfinished", "box")
 ANY = "any"
 LANGUAGES_COOKIE = "borderbot-languages"
 HOLDER_COOKIE = "borderbot-cards"
@@ -60,7 +61,7 @@ def is_filtered() -> bool:
 
 def link(endpoint: str | None = None, **changes: Any) -> str:
     """This page or another, with the filters that are in force."""
-    filters: dict[str, Any] = {name: request.args[name] for name in FILTERS if request.args.get(name)}
+    filters: dict[str, Any] = {name: request.args[name] for name in FILTERS + OF_THE_COVERAGE if request.args.get(name)}
     place = {} if endpoint else request.view_args or {}
     return url_for(endpoint or str(request.endpoint), **place | filters | changes)
 
@@ -85,6 +86,14 @@ def as_items(text: str) -> tuple[str, ...]:
     if len(items) > PAGE or not all(re.fullmatch(r"Q[0-9]{1,20}", item) for item in items):
         raise ValueError(text)
     return items
+
+
+def as_box(text: str) -> tuple[float, float, float, float]:
+    """The west, south, east and north edge, in degrees."""
+    west, south, east, north = edges = [*map(float, text.split(","))]
+    if not all(map(math.isfinite, edges)):
+        raise ValueError(text)
+    return west, south, east, north
 
 
 def as_directions(words: Iterable[str]) -> tuple[Direction, ...]:

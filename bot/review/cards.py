@@ -10,9 +10,9 @@ from bot.domain.evidence import Bearing, Evidence, Quote, Stance
 from bot.domain.places import Place, Point
 from bot.domain.proposals import State, TaskName
 from bot.domain.surveys import Survey
-from bot.review.links import item_url, revision_url
+from bot.domain.tasks import COVERED_TASK
+from bot.review.links import item_url, linked_wiki, revision_url
 from bot.settings import Settings
-from bot.settings.wikis import WIKIDATA
 from bot.store.borders import Record
 from bot.store.decisions import Seen, last_word, may_take_back
 from bot.store.policy import DEMO, Policy, Status
@@ -21,6 +21,7 @@ STATUS_WORDS = {
     Status.REVIEW: "waiting",
     Status.WRITE: "would be written",
     Status.SKIP: "below the threshold",
+    Status.SILENT: "unstated",
     Status.WRITING: "being written",
     Status.DIFFERS: "the wiki has another direction",
 }
@@ -102,9 +103,14 @@ class Card(Struct, frozen=True):
         return bool(self.proposed and self.directions) and set(self.directions) != set(self.proposed)
 
     @property
+    def is_blank(self) -> bool:
+        """A silent border that the map has no suggestion for."""
+        return self.status is Status.SILENT and not self.proposed
+
+    @property
     def fits_a_group(self) -> bool:
         """Whether it can be approved from a list."""
-        return self.is_open and not (self.status is Status.SILENT or self.unknown_points or self.task.about.replaces)
+        return self.is_open and not (self.is_blank or self.unknown_points or self.task.about.replaces)
 
     def may_approve(self, name: str | None) -> bool:
         return bool(name) and (self.is_open or (self.status is Status.DISPUTED and name != self.reviewer))
@@ -113,8 +119,14 @@ class Card(Struct, frozen=True):
         """Rejecting what another reviewer approved is allowed too, and counts as an objection."""
         if self.status is Status.DISPUTED:
             return bool(name) and not any(each.objects and each.reviewer == name for each in self.opinions)
-        is_proposed = self.is_open and self.status is not Status.SILENT
+        is_proposed = self.is_open and (self.status is not Status.SILENT or bool(self.proposed))
         return bool(name) and (is_proposed or (self.status is Status.APPROVED and name != self.reviewer))
+
+    def may_deny(self, name: str | None) -> bool:
+        """Whether they can say that it is no border of today."""
+        is_denied = any(each.objects and each.word is Word.NO_BORDER for each in self.opinions)
+        is_decidable = self.may_reject(name) or self.status in (Status.SILENT, Status.REJECTED)
+        return bool(name) and self.task.kind is COVERED_TASK and is_decidable and not is_denied
 
     def opinion_of(self, name: str | None) -> Opinion | None:
         return next((each for each in self.opinions if each.reviewer == name), None)
@@ -169,10 +181,11 @@ def card_of(
     record: Record, settings: Settings, heading: tuple[Direction, ...] | None = None, policy: Policy | None = None
 ) -> Card:
     """`heading` gives directions that a reviewer is trying out."""
+    record = record.offered
     directions = record.directions if heading is None else heading
     proposal, policy = record.proposal, policy or Policy.of(settings)
     target = proposal.target or Place("", "nothing")
-    wiki = WIKIDATA if record.wiki == DEMO else record.wiki or settings.wikis.wikibase
+    wiki = linked_wiki(record.wiki, settings)
 
     def finding(piece: Evidence) -> Finding:
         """The demo has real items, but its sentences stand in no article."""

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from bot.domain.evidence import Quote
 from bot.settings import Settings
 from bot.settings.wikis import WIKIDATA
+from bot.store.policy import DEMO
 
 
 def index_url(api: str, **parameters: object) -> str | None:
@@ -16,6 +17,11 @@ def item_url(api: str, item: str) -> str | None:
     if api == WIKIDATA and item.isalnum():
         return f"https://www.wikidata.org/wiki/{item}"
     return index_url(api, title=f"Special:EntityPage/{item}")
+
+
+def linked_wiki(wiki: str, settings: Settings) -> str:
+    """The wiki that has the items of a proposal from this one. The demo's are real."""
+    return WIKIDATA if wiki == DEMO else wiki or settings.wikis.wikibase
 
 
 def diff_url(api: str, revision: int) -> str | None:

@@ -190,12 +190,14 @@ def _standing(card: Card) -> str:
     """Why it waits, or why it would have no reference."""
     if card.is_corrected:
         before = in_words(card.proposed)
-        return f'<p class="note">Corrected from {before}, and so written without a Wikipedia reference.</p>\n'
+        return f'<p class="note">Corrected from {before}, and so written without a reference.</p>\n'
     if not card.proposed and card.task.about.has_directions:
         return (
             '<p class="note">No article gives a direction. '
-            "One that a reviewer fills in is their own, and is written without a Wikipedia reference.</p>\n"
+            "One that a reviewer fills in is their own, and is written without a reference.</p>\n"
         )
+    if card.status is Status.SILENT:
+        return '<p class="note">No article gives a direction. This one is suggested by the map, and cites that.</p>\n'
     if not card.reasons:
         return ""
     reasons = "".join([f"<li>{escape(reason[:1].upper() + reason[1:])}</li>\n" for reason in card.reasons])

@@ -10,6 +10,7 @@ from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import TaskName
 from bot.review.cards import STATUS_WORDS, percent, status_in_words
 from bot.review.markup import badge, claim, full_card, judged_parts, sentence
+from bot.review.progress import region_map
 from bot.store.policy import Status
 from bot.store.queue import COUNTED
 
@@ -17,7 +18,7 @@ ROSE_KEYS = dict(zip(PRINCIPAL_POINTS, "89632147", strict=True))
 """As they lie on a number pad."""
 REJECTING = {Status.WRITE: "Veto", Status.APPROVED: "Object"}
 """What the button is called where it is not "Reject"."""
-CARD_PARTS: tuple[Callable[..., str], ...] = (badge, claim, full_card, judged_parts, sentence)
+CARD_PARTS: tuple[Callable[..., str], ...] = (badge, claim, full_card, judged_parts, region_map, sentence)
 
 
 def _as_markup(write: Callable[..., str]) -> Callable[..., Markup]:

@@ -1,14 +1,16 @@
 """The same decisions in a terminal, one line at a time, so that they can be typed or piped in."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from rich.console import Console
 from rich.text import Text
 
-from bot.domain.compass import in_words, on_opposite_sides
+from bot.domain.compass import Direction, in_words, on_opposite_sides
 from bot.domain.proposals import State
 from bot.review.cards import Card, card_of, percent
+from bot.review.pairs import OtherSide, other_side
 from bot.review.typed import parse_directions
 from bot.settings import Settings
 from bot.store.borders import Record
@@ -17,7 +19,9 @@ from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
 from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue, hand_out, release
 
-HELP = "a approve · c NE E correct · r [reason] reject · s skip · u take back · q quit"
+HELP = (
+    "a approve · c NE E correct · b [NE E] both sides · r [reason] reject · x no border · s skip · u take back · q quit"
+)
 STYLES = {"place": "bold cyan", "direction": "bold yellow", "agrees": "green", "contradicts": "red"}
 
 
@@ -25,8 +29,10 @@ class TerminalReview:
     def __init__(self, engine: Engine, settings: Settings, printable: Callable[[str], str]) -> None:
         self._engine, self._settings, self._printable = engine, settings, printable
         self._console = Console(highlight=False, soft_wrap=True)
-        self._made: list[Record] = []
+        self._made: list[list[Record]] = []
+        """The records of each decision: one, or the two sides of a border."""
         self._after = 0
+        self._offered: OtherSide | None = None
 
     def run(self, wanted: Filter) -> None:
         policy, holder = Policy.of(self._settings), secrets.token_hex()
@@ -36,7 +42,7 @@ class TerminalReview:
                     queue = Queue(connection, policy)
                     found, waiting = queue.page(wanted, self._after, size=1), queue.count(wanted)
                 if found := hand_out(self._engine, policy, wanted, holder, found, size=1):
-                    self._show(card_of(found[0], self._settings), waiting)
+                    self._show(card_of(found[0], self._settings), waiting, self._offer(found[0]))
                 else:
                     left = f"That was the last one; {waiting} skipped or with other reviewers."
                     self._say(left if waiting else "Nothing is waiting.")
@@ -69,42 +75,57 @@ class TerminalReview:
     def _obey(self, command: str, rest: str, record: Record | None) -> bool:
         if command in ("u", "undo") and self._made:
             last = self._made.pop()
-            self._decide("Taken back", lambda reviewer: reviewer.take_back(Seen.of(last)))
-            self._after = last.id - 1
+            self._decide("Taken back", lambda reviewer: (reviewer.take_back(Seen.of(each)) for each in last), [])
+            self._after = last[0].id - 1
             return True
         if not record:
             return False
+        seen, made = Seen.of(record), self._made
         if command in ("a", "approve") and not rest:
-            self._made.append(self._decide("Approved", lambda reviewer: reviewer.approve(Seen.of(record))))
+            self._decide("Approved", lambda reviewer: [reviewer.approve(seen)], made)
         elif command in ("c", "correct"):
-            directions = parse_directions(rest.removesuffix("!"))
-            if on_opposite_sides(directions) and not rest.endswith("!"):
-                raise ValueError("These point opposite ways. If the border really runs round, end the line with “!”.")
-            seen = Seen.of(record)
-            self._made.append(
-                self._decide("Approved", lambda reviewer: reviewer.approve(seen, directions, surrounds=True))
-            )
+            directions = _typed(rest)
+            self._decide("Approved", lambda reviewer: [reviewer.approve(seen, directions, surrounds=True)], made)
+        elif command in ("b", "both"):
+            self._decide("Approved", partial(self._approving_both, seen, _typed(rest) or None), made)
         elif command in ("r", "reject"):
-            self._made.append(self._decide("Rejected", lambda reviewer: reviewer.reject(Seen.of(record), rest)))
+            self._decide("Rejected", lambda reviewer: [reviewer.reject(seen, rest)], made)
+        elif command == "x":
+            self._decide("No border today", lambda reviewer: reviewer.deny_pair(seen, rest), made)
         elif command not in ("s", "skip"):
             return False
         self._after = record.id
         return True
 
-    def _decide(self, verb: str, decision: Callable[[Reviewer], Record]) -> Record:
-        refused = None
+    def _offer(self, record: Record) -> OtherSide | None:
+        name, points = self._settings.review.name, self._settings.ids.points
+        with self._engine.connect() as connection:
+            self._offered = other_side(connection, record, record.offered.directions, name, points)
+        return self._offered
+
+    def _approving_both(self, seen: Seen, directions: tuple[Direction, ...] | None, by: Reviewer) -> Iterator[Record]:
+        if not self._offered:
+            raise Refusal("The other side is not there to be decided. Use a or c.")
+        yield (record := by.approve(seen, directions, surrounds=True))
+        yield by.approve_opposite(record, Seen.parse(self._offered.seen))
+
+    def _decide(self, verb: str, decision: Callable[[Reviewer], Iterable[Record]], made: list[list[Record]]) -> None:
+        """What it records is appended to `made`."""
+        records, refused = [], None
         with writing(self._engine) as connection:
             try:
-                record = decision(Reviewer(connection, self._settings.review.name, self._settings.ids.points))
-            except Refusal as refusal:  # an objection that came too late is still noted
+                for record in decision(Reviewer(connection, self._settings.review.name, self._settings.ids.points)):
+                    records.append(record)
+            except Refusal as refusal:  # an objection that came too late is still noted, and so is a first side
                 refused = refusal
+        made += [records] * bool(records)
+        for record in records:
+            disputed = f"Objected to the approval by {record.reviewer}"
+            self._say(f"{disputed if record.state is State.DISPUTED else verb}: {record.claim}", "green")
         if refused:
             raise refused
-        disputed = f"Objected to the approval by {record.reviewer}"
-        self._say(f"{disputed if record.state is State.DISPUTED else verb}: {record.claim}", "green")
-        return record
 
-    def _show(self, card: Card, waiting: int) -> None:
+    def _show(self, card: Card, waiting: int, offer: OtherSide | None) -> None:
         self._console.print()
         self._say(card.claim, "bold")
         self._say(f"{card.task} · confidence {percent(card.confidence)} · {waiting:,} waiting", "dim")
@@ -124,7 +145,17 @@ class TerminalReview:
             self._say(f"  held back: {reason}", "yellow")
         if card.unknown_points:
             self._say(f"  No item is known for {in_words(card.unknown_points)}: correct it or reject it.", "red")
+        if offer:
+            own = f" (its own article says {in_words(offer.stated)})" if offer.stated else ""
+            self._say(f"  b approves the other side too: {offer.claim or 'the opposite'}{own}", "cyan")
         self._say(f"  {card.subject_url or card.subject.id}  {card.target_url or card.target.id}", "dim")
 
     def _say(self, text: str, style: str = "") -> None:
         self._console.print(Text(self._printable(text), style))
+
+
+def _typed(text: str) -> tuple[Direction, ...]:
+    directions = parse_directions(text.removesuffix("!"))
+    if on_opposite_sides(directions) and not text.endswith("!"):
+        raise ValueError("These point opposite ways. If the border really runs round, end the line with “!”.")
+    return directions

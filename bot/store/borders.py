@@ -93,6 +93,16 @@ class Record(msgspec.Struct, frozen=True):
         return self.proposal.claim(self.directions)
 
     @property
+    def offered(self) -> "Record":
+        """As a reviewer sees and decides it: a silent border has the map's suggestion."""
+        return replace(self, proposal=self.proposal.suggested()) if self.state is State.SILENT else self
+
+    @property
+    def is_reviewed(self) -> bool:
+        """Whether the person who decided it has seen it."""
+        return bool(self.reviewer) and not ((approval := self.standing.approval) and approval.by_sample)
+
+    @property
     def standing(self) -> Standing:
         latest = None if self.state in (State.WITHDRAWN, State.UNPROPOSED) else self.proposal
         return standing(self.proposal, latest, self.decisions, self.outcome, self.followed)
@@ -223,6 +233,7 @@ def columns_of(new: Standing, latest: Proposal | None) -> dict[str, Any]:
         "objector": new.rejections[-1].reviewer if new.state is State.DISPUTED else None,
         "correction": ",".join(new.correction) or None,
         "gainsaid": new.gainsaid,
+        "denied": new.is_denied,
         "task": proposal.task,
         "proposes": not proposal.skipped,
         "confidence": proposal.confidence,

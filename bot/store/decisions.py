@@ -4,7 +4,7 @@ A decision names the version of the proposal that the reviewer saw, and is about
 the same decision twice changes nothing.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from bot.domain.compass import POINTS, Direction, in_words, on_opposite_sides
 from bot.domain.decisions import SENT, ReviewerDecision, Word, not_taken_back
 from bot.domain.errors import Failure
 from bot.domain.proposals import State
-from bot.store.borders import LARGEST_ID, RECORDS, Record, fetch, lock, restate, with_ids
+from bot.store.borders import LARGEST_ID, RECORDS, Record, fetch, lock, mirror_of, restate, with_ids
 from bot.store.database import writing
 from bot.store.packing import directions_in
 from bot.store.schema import decisions, history, insert_new, now, proposals, reviewers
@@ -52,6 +52,10 @@ class Seen(NamedTuple):
     def of(cls, record: Record) -> "Seen":
         return cls(record.id, record.version)
 
+    @classmethod
+    def parse(cls, text: str) -> "Seen":
+        return cls(*map(int, text.split(".")))
+
     def __str__(self) -> str:
         return f"{self.id}.{self.version}"
 
@@ -73,7 +77,7 @@ class Reviewer:
 
     def __init__(self, connection: sa.Connection, name: str, points: Collection[Direction]) -> None:
         """`points` are the directions that have an item, and so can be written."""
-        self._connection, self._name, self._points, self._at = connection, name, points, now()
+        self._connection, self._name, self._points, self.at = connection, name, points, now()
         if _lock_reviewer(connection, name):
             raise Barred(name)
 
@@ -85,20 +89,38 @@ class Reviewer:
         *,
         surrounds: bool = False,
         in_group: bool = False,
+        anew: bool = False,
+        by_sample: bool = False,
     ) -> Record:
-        """Approve the proposal as it stands, or with these directions. Only `surrounds` allows opposite ones."""
+        """Approve the proposal as it stands, or with these directions. Only `surrounds` allows opposite ones.
+
+        With `anew`, they may also take the place of rejected directions, or of the reviewer's own earlier decision.
+        """
         record = self._find(seen)
         chosen = record.directions if directions is None else tuple(point for point in POINTS if point in directions)
-        decision = self._decision(record, seen, Word.APPROVE, chosen, note)
+        decision = self._decision(record, seen, Word.APPROVE, chosen, note)._replace(by_sample=by_sample)
         if self._repeats(record, decision):
             return record
-        if record.version != seen.version or record.state not in (*UNDECIDED, State.DISPUTED):
+        is_open = record.state in (*UNDECIDED, State.DISPUTED) or (anew and may_decide_anew(record, self._name))
+        others = (each for each in record.standing.rejections if each.reviewer != self._name)
+        is_rejected = record.state is State.REJECTED and any(each.is_about(chosen) for each in others)
+        if record.version != seen.version or not is_open or is_rejected:
             raise Overtaken(self._change(seen, record))
         self._refuse_a_party(record, record.reviewer == self._name, record.objector)
         if obstacle := self._obstacle(record, chosen, surrounds=surrounds, in_group=in_group):
             raise Refusal(f"“{record.proposal.claim(chosen)}” was not approved: {obstacle}.")
         corrected = "" if decision.is_about(record.proposal.directions) else f"corrected to {in_words(chosen)}"
-        return self._say(record, decision, corrected)
+        return self._say(record, decision, "accepted by a sample" if by_sample else corrected)
+
+    def approve_opposite(self, approved: Record, seen: Seen) -> Record:
+        """Approve the opposite of an approved border for its other side, which the reviewer saw in this version."""
+        mirror = mirror_of(self._connection, approved)
+        if not (mirror and mirror.id == seen.id):
+            raise Refusal(f"Proposal {seen.id} is not the other side of “{approved.claim}”.")
+        opposite = [direction.opposite for direction in approved.directions]
+        if mirror.state is State.APPROVED and set(mirror.directions) == set(opposite):
+            return mirror
+        return self.approve(seen, opposite, surrounds=True, in_group=True, anew=True)
 
     def reject(self, seen: Seen, reason: str = "") -> Record:
         """Reject the claim that was seen. Against another reviewer's approval of it, that is an objection.
@@ -106,13 +128,22 @@ class Reviewer:
         If the claim has been corrected or sent to the wiki since, this is recorded and `Overtaken` is raised as well.
         """
         record = self._find(seen)
-        if record.state is State.SILENT:
-            raise Refusal("No article gives this border a direction, so there is nothing to reject.")
+        if record.state is State.SILENT and not record.directions:
+            raise Refusal("This border has no direction, so there is nothing to reject. Say if it is no border today.")
         return self._object(record, seen, Word.REJECT, reason)
 
     def deny_border(self, seen: Seen, reason: str = "") -> Record:
         """Say that the two places are no neighbours today. That rejects every claim, whichever is read later."""
-        return self._object(self._find(seen), seen, Word.NO_BORDER, reason)
+        if (record := self._find(seen)).proposal.task.about.statement_property != "shares_border":
+            raise Refusal(f"“{record.claim}” is not about a border.")
+        return self._object(record, seen, Word.NO_BORDER, reason)
+
+    def deny_pair(self, seen: Seen, reason: str = "") -> Iterator[Record]:
+        """Deny both sides of a border. The other side is left as it is if it has been sent to the wiki."""
+        yield (record := self.deny_border(seen, reason))
+        mirror = mirror_of(self._connection, record)
+        if mirror and mirror.state in (*UNDECIDED, State.APPROVED, State.REJECTED) and not mirror.standing.is_denied:
+            yield self.deny_border(Seen.of(mirror), reason)
 
     def take_back(self, seen: Seen) -> Record:
         """Take back the reviewer's last decision, as if it had never been made."""
@@ -139,10 +170,11 @@ class Reviewer:
             claims = (record.directions, record.proposal.directions)
             is_known = claim is not None and any(map(decision.is_about, claims))
             is_undecided = record.state in UNDECIDED and not is_current
-            in_this_group = any((each.reviewer, each.at) == (self._name, self._at) for each in record.decisions)
+            in_this_group = any((each.reviewer, each.at) == (self._name, self.at) for each in record.decisions)
             if not is_known or is_undecided or in_this_group or record.state is State.WITHDRAWN:
                 raise Overtaken(self._change(seen, record))
-            if any(each.reviewer == self._name for each in record.standing.rejections):
+            own = [each.word for each in record.standing.rejections if each.reviewer == self._name]
+            if word in own or Word.NO_BORDER in own:
                 self._refuse_a_party(record, is_current, record.reviewer)
                 return record
             is_earlier = not decision.is_about(record.directions)
@@ -160,7 +192,7 @@ class Reviewer:
             raise Refusal(f"The note has {len(note):,} characters; shorten it to {LONGEST_NOTE:,}.")
         saw_dispute = record.state is State.DISPUTED and record.version == seen.version
         settles = saw_dispute and not last_word(record, self._name)
-        return ReviewerDecision(self._name, word, directions, note, settles, None, seen.version, self._at)
+        return ReviewerDecision(self._name, word, directions, note, settles, None, seen.version, self.at)
 
     def _say(self, record: Record, decision: ReviewerDecision, remark: str) -> Record:
         note = "; ".join(filter(None, (remark, decision.note)))
@@ -219,11 +251,18 @@ class Reviewer:
         found = lock(self._connection, proposals.c.id == seen.id) if 0 < seen.id <= LARGEST_ID else []
         if not found or found[0].state is State.UNPROPOSED:
             raise Refusal(f"There is no proposal {seen.id}.")
-        return found[0]
+        return found[0].offered
 
 
 def last_word(record: Record, name: str | None) -> ReviewerDecision | None:
     return next((each for each in reversed(not_taken_back(record.decisions)) if each.reviewer == name), None)
+
+
+def may_decide_anew(record: Record, name: str) -> bool:
+    """Whether they can give it directions without contesting another reviewer's approval or denial."""
+    if record.state is State.REJECTED:
+        return not any(each.word is Word.NO_BORDER and each.reviewer != name for each in record.standing.rejections)
+    return record.state in UNDECIDED or (record.state is State.APPROVED and record.reviewer == name)
 
 
 def may_take_back(record: Record, name: str | None) -> bool:

@@ -15,7 +15,7 @@ from bot.domain.outcomes import Doubted, Outcome, ReviewerBlocked, Saved, Undone
 from bot.domain.proposals import Found, State
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
-from bot.store.borders import ROWS, Record, fetch, latest_finding, lock, put_findings, restate
+from bot.store.borders import ROWS, Record, count_again, fetch, latest_finding, lock, put_findings, restate
 from bot.store.database import writing
 from bot.store.decisions import PASSED_OVER, approvals, lapses, withdraw
 from bot.store.packing import as_json
@@ -105,7 +105,7 @@ class Ledger:
 
         None if the lease or the turn is lost, a record has changed, or another job has made the last trial edit.
         """
-        unreviewed = edit.purpose is Purpose.ADD and not all(record.reviewer for record in records)
+        unreviewed = edit.purpose is Purpose.ADD and not all(record.is_reviewed for record in records)
         with self.batch.locked() as connection:
             if unreviewed and trial_edits_left(connection, self.batch.wiki, self.batch.editing) <= 0:
                 return None
@@ -345,6 +345,7 @@ def _conclude(connection: sa.Connection, batch: str, record: Record, outcome: Ou
     if isinstance(outcome, Undone):
         connection.execute(additions.update().filter_by(proposal_id=record.id, undone=None).values(undone=now()))
     if outcome.state is None:
+        count_again(connection, record.proposal.subject.id)  # it may no longer count as writable
         return
     [current] = lock(connection, proposals.c.id == record.id)
     actor, note = _actor(batch), str(outcome)

@@ -48,7 +48,10 @@ class Filter:
     """Leaves out the cards that are handed to others than this holder."""
 
     def conditions(self, policy: Policy) -> Iterator[sa.ColumnElement[bool]]:
-        yield policy.having(*self.statuses) if self.statuses else column.state.not_in(NOT_PROPOSALS)
+        if Status.SILENT in self.statuses:  # no article speaks of these either, and they have a suggestion
+            yield policy.having(*self.statuses) | (policy.having(Status.REVIEW) & (column.task != column.kind))
+        else:
+            yield policy.having(*self.statuses) if self.statuses else column.state.not_in(NOT_PROPOSALS)
         if self.search:
             yield matching_names(self.search)
         if self.items is not None:

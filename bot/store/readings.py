@@ -7,11 +7,13 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from msgspec.structs import replace
 
+from bot.domain.compass import Direction
+from bot.domain.evidence import ApprovedBack
 from bot.domain.gate import Verdict
 from bot.domain.proposals import Proposal, State, TaskName
-from bot.store.borders import RECORDS, Record, among, ends_of, fetch
+from bot.store.borders import RECORDS, Ends, Record, among, ends_of, fetch, from_rows
 from bot.store.packing import unpack
-from bot.store.policy import Policy
+from bot.store.policy import Policy, Status
 from bot.store.schema import findings, proposals, readings, runs
 from bot.store.vetoes import Vetoes
 
@@ -52,10 +54,11 @@ def read_again(connection: sa.Connection, record: Record, but: TaskName | None =
 
 
 def last_readings(connection: sa.Connection, records: Collection[Record]) -> dict[int, LastReading]:
-    """The last reading of each record's subject, by the record's id."""
+    """The last reading of each record's subject, by the record's id: by its task, or else by that of its kind."""
     found: dict[int, LastReading] = {}
-    for wiki, task in {(record.wiki, record.proposal.task) for record in records}:
-        own = [record for record in records if (record.wiki, record.proposal.task) == (wiki, task)]
+    wanted = {(each.wiki, task) for each in records for task in (each.proposal.task, each.proposal.task.kind)}
+    for wiki, task in sorted(wanted, key=lambda each: each[1] is not each[1].kind):
+        own = [r for r in records if r.wiki == wiki and task in (r.proposal.task, r.proposal.task.kind)]
         made = findings_of(connection, task, wiki, {record.proposal.subject.id for record in own})
         query = sa.select(readings.c.subject, runs.c.started, runs.c.snapshot)
         query = query.where(readings.c.task == task, readings.c.wiki == wiki)
@@ -103,6 +106,24 @@ def subjects_labelled(engine: sa.Engine, label: str) -> list[str]:
     query = sa.select(readings.c.subject).filter_by(label=label.casefold()).distinct().order_by(readings.c.subject)
     with engine.connect() as connection:
         return list(connection.scalars(query))
+
+
+def coming_directions(
+    engine: sa.Engine, wiki: str, policy: Policy, subjects: Collection[str]
+) -> dict[Ends, tuple[Direction, ...]]:
+    """The directions of these subjects that a person has approved, or that an article makes ready.
+
+    One that itself follows the other side is left out, or each would wait for the other.
+    """
+    by_article = policy.having(Status.WRITE) & (proposals.c.task == proposals.c.kind)
+    query = RECORDS.where(among(proposals.c.subject, subjects), policy.having(Status.APPROVED) | by_article)
+    with engine.connect() as connection:
+        rows = connection.execute(query.where(proposals.c.wiki == wiki, proposals.c.kind == TaskName.BORDERS))
+        records = from_rows(rows, outlines=False)
+    follows = {
+        r.id for r in records if not r.correction and any(isinstance(p, ApprovedBack) for p in r.proposal.evidence)
+    }
+    return {ends_of(record.proposal): record.directions for record in records if record.id not in follows}
 
 
 def written_statements(engine: sa.Engine, wiki: str, subjects: Collection[str]) -> set[tuple[str, str]]:

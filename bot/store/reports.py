@@ -26,6 +26,7 @@ from bot.store.schema import (
     edits,
     now,
     outcomes,
+    places,
     proposals,
     reopenings,
     reviewers,
@@ -145,6 +146,11 @@ def statuses(connection: sa.Connection, policy: Policy, *conditions: Condition) 
     return Counter({Status(name): number for name, number in counts.items()})
 
 
+def unstated(connection: sa.Connection) -> int:
+    """The silent borders, as the coverage counts them: each place on the wiki on which it was last read."""
+    return int(connection.scalar(sa.select(sa.func.sum(places.c.silent))) or 0)
+
+
 def waiting_reasons(connection: sa.Connection, policy: Policy, *conditions: Condition) -> Counter[str]:
     """For each reason, how many waiting proposals have it. One may have several."""
     waiting = (column.state == State.OPEN, column.confidence >= policy.review, *conditions)
@@ -174,9 +180,9 @@ def unwritable(connection: sa.Connection, policy: Policy, *conditions: Condition
 
 
 def agreement(connection: sa.Connection, *conditions: Condition) -> Agreement:
-    """The decisions that stand, whatever became of the edits. Filling in a silent border judges no proposal."""
+    """The decisions that stand, whatever became of the edits. What nobody saw or proposed is left out."""
     rejected, corrected = column.state == State.REJECTED, column.correction.is_not(None)
-    decided = column.id.in_(sa.select(decisions.c.proposal_id))
+    decided = column.id.in_(sa.select(decisions.c.proposal_id).filter_by(by_sample=False))
     stands = decided & (column.reviewer > "") & (column.state != State.DISPUTED) & column.proposes
     query = sa.select(_number(~rejected & ~corrected), _number(~rejected & corrected), _number(rejected))
     return Agreement(*connection.execute(query.select_from(proposals).where(stands, *conditions)).one())

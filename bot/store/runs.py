@@ -271,6 +271,7 @@ class Run:
             coverage.forget(connection, gone, self._wiki)
             made = {subject: reading.proposals for subject, reading in read.items()}
             coverage.note_places(connection, self._wiki, made, replace=self._task is COVERED_TASK)
+            coverage.note_outlines(connection, made)
 
 
 def _by_border(found: Collection[SubjectReading]) -> dict[Ends, Numbered]:

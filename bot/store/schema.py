@@ -81,6 +81,7 @@ proposals = table(  # a row for each border; for part-of, for each place and par
     sa.Column("correction", sa.String(255)),  # the approved directions, joined by commas, if they differ
     sa.Column("decided", Time),  # when the last decision was made
     sa.Column("gainsaid", sa.Boolean, nullable=False, server_default="0"),
+    sa.Column("denied", sa.Boolean, nullable=False, server_default="0"),  # rejected as no border of today
     # What its proposal says, likewise. For the lists between bars, see search.py.
     sa.Column("task", sa.String(16), nullable=False, server_default=""),
     sa.Column("proposes", sa.Boolean, nullable=False, server_default="1"),  # false if it is a skip
@@ -154,6 +155,7 @@ decisions = table(  # append-only; see ReviewerDecision
     sa.Column("concerns", sa.Integer, index=True),
     sa.Column("seen", sa.Integer, nullable=False),
     sa.Column("at", Time, nullable=False),  # the same for all decisions of a group
+    sa.Column("by_sample", sa.Boolean, nullable=False, server_default="0"),
 )
 
 vetoes = table(  # what a person said no to: under its own ids, and under those that it has had after merges
@@ -267,7 +269,7 @@ reopenings = table(  # what was undone or refused, and the operator has allowed 
 
 # Coverage. These tables only repeat what the rows of borders say, in a form that is quick to add up.
 
-COUNTS = ("done", "ready", "waiting", "silent", "set_aside")
+COUNTS = ("done", "ready", "waiting", "silent", "set_aside", "left", "blocked")
 
 places = table(  # each place whose borders a run has read, as it was last read
     "places",
@@ -280,7 +282,15 @@ places = table(  # each place whose borders a run has read, as it was last read
     sa.Column("square", sa.Integer),  # of the world map's grid
     sa.Column("label", sa.String(255), nullable=False, server_default=""),
     sa.Column("gaps", Json),
-    sa.Index("ix_places_map", "square", *COUNTS, "longitude", "latitude"),
+    sa.Column("name", sa.String(255), nullable=False, server_default=""),  # the label, folded for searching
+    sa.Index("ix_places_grid", "square", *COUNTS, "longitude", "latitude"),
+)
+sa.Index("ix_places_work", places.c.left.desc(), places.c.name, places.c.subject)
+
+outlines = table(  # each place's last known shape. It outlasts the proposals, for the map of a finished region
+    "outlines",
+    sa.Column("subject", sa.String(32), primary_key=True),
+    sa.Column("body", Packed, nullable=False),  # MessagePack
 )
 
 

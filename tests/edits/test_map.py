@@ -1,10 +1,12 @@
 import pytest
 
-from bot.domain.compass import Direction
+from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.evidence import ApprovedBack, Line, Stance, StatementBack
 from bot.domain.places import Place
 from bot.domain.proposals import READER, Proposal, TaskName
 from bot.domain.statements import entity_in, statements_of
+from bot.store.database import writing
+from bot.store.decisions import Reviewer, Seen
 from tests.edits.site import claim
 
 
@@ -69,3 +71,17 @@ def test_the_neighbours_statement_is_cited_only_while_it_says_so(site, operator,
     operator.apply()
     assert (site.directions(early), operator.state(early)) == ([], state)
     assert (site.directions(ours), cited(site, ours)) == (["northeast"], [{"inferred_from": theirs.subject.id}])
+
+
+def test_what_was_accepted_unseen_says_so_and_counts_among_the_test_edits(site, operator, pair, monkeypatch):
+    monkeypatch.setenv("BORDERBOT_EDITING__TRIAL_EDITS", "1")
+    lines = Line.at(80, "shapes"), Line.at(260, "shapes")
+    first, second, seen = operator.store(*pair(*lines), pair(*lines)[0])
+    with writing(operator.engine) as connection:
+        reviewer = Reviewer(connection, "Rita", PRINCIPAL_POINTS)
+        for number in (1, 2, 3):
+            reviewer.approve(Seen(number, 1), by_sample=number < 3)
+    operator.apply()
+    assert [*map(site.directions, (first, second, seen))] == [["east"], [], ["east"]]
+    assert "accepted after a random sample by Rita" in site.bot_edits(first.subject.id)[0]["comment"]
+    assert "reviewed by Rita" in site.bot_edits(seen.subject.id)[0]["comment"]

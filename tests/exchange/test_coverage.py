@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from bot.domain.notes import Gap, Lack
 from bot.domain.places import Place
 from bot.exchange import coverage
+from bot.exchange.sheet import key_digest
 from bot.store.coverage import Counts, PlaceCoverage
 from tests.exchange.test_import import edited
-from tests.factories import DOUBT, proposal, store
+from tests.factories import DOUBT, mapped_pair, proposal, store
 from tests.review.samples import MARKUP, records
 from tests.store.test_coverage import arden, skipped
 
@@ -28,17 +29,18 @@ def test_coverage_in_each_format(engine, borderbot):
         "waiting": 1,
         "silent": 1,
         "set_aside": 0,
+        "left": 2,
     }
     assert [line.split() for line in borderbot("coverage").stdout.splitlines()[1:]] == [
-        ["Q9", "=Zed", "0", "0", "0", "1", "0"],
-        ["Q1", "Arden", "1", "1", "1", "1", "0"],
-        ["total", "2", "places", "1", "1", "1", "2", "0"],
+        ["Q9", "=Zed", "0", "0", "0", "1", "0", "1"],
+        ["Q1", "Arden", "1", "1", "1", "1", "0", "2"],
+        ["total", "2", "places", "1", "1", "1", "2", "0", "3"],
     ]
     borderbot("coverage", "Q9", "-o", "some.csv")
-    assert Path("some.csv").read_text("utf-8-sig").splitlines()[1:] == ["Q9,'=Zed\x1b,0,0,0,1,0"]
+    assert Path("some.csv").read_text("utf-8-sig").splitlines()[1:] == ["Q9,'=Zed\x1b,0,0,0,1,0,1"]
     table = borderbot("coverage", "--format", "wikitable").stdout
-    assert "| {{Q|1}} || 1 || 1 || 1 || 1 || 0\n" in table
-    assert "! Total !! 1 !! 1 !! 1 !! 2 !! 0\n" in table
+    assert "| {{Q|1}} || 1 || 1 || 1 || 1 || 0 || 2\n" in table
+    assert "! Total !! 1 !! 1 !! 1 !! 2 !! 0 !! 3\n" in table
 
 
 def test_the_gaps_name_the_place_that_lacks_something(engine, borderbot):
@@ -62,7 +64,7 @@ def test_a_silent_border_goes_through_the_sheet_to_the_wiki_without_a_reference(
     borders = site.borders("north", "east", doubts=(DOUBT,))
     operator.store(*(skipped(p.target.id, subject=p.subject.id, statement=p.statement) for p in borders))
     sheet = borderbot("export", "--decision", "silent", "--run", 1).stdout
-    assert "On the map, Brill lies east of Arden (93°)." in sheet
+    assert "their coordinates, Brill lies east of Arden (93°)." in sheet
     assert "Exported: 0." in borderbot("export").stderr
 
     Path("sheet.csv").write_text(edited(sheet, [{"directions": "NE"}, {}]), "utf-8")
@@ -70,6 +72,41 @@ def test_a_silent_border_goes_through_the_sheet_to_the_wiki_without_a_reference(
     operator.apply()
     assert [(site.directions(p), site.bot_references(p)) for p in borders] == [(["northeast"], []), ([], [])]
     assert "Ada" in site.bot_edits(borders[0].subject.id)[0]["comment"]
+
+
+def test_an_approved_suggestion_is_the_map_tasks_and_cites_the_coordinates(engine, borderbot):
+    store(engine, [skipped("Q4"), skipped("Q5")], fingerprint="0")
+    sheet = borderbot("export", "--decision", "silent").stdout
+    Path("sheet.csv").write_text(edited(sheet, [{"decision": "approve"}, {}]), "utf-8")
+    assert "1 filled in, 1 without a decision" in borderbot("import", "sheet.csv").stdout
+    assert [(each.proposal.task, each.state) for each in records(engine)] == [
+        ("map", "approved"),
+        ("borders", "silent"),
+    ]
+    exported = borderbot("export", "--format", "quickstatements").stdout
+    assert exported.split() == ["Q1", "P47", "Q4", "P654", "Q684", "S887", "Q96623327"]
+
+
+def test_a_sheet_of_the_last_release_is_approved_by_its_directions_alone(engine, borderbot):
+    [record] = store(engine, [skipped("Q4")])
+    key = f"p1-1-{key_digest(record.wiki, 'borders', 'Q1', 'Q4', record.proposal.statement, ())}"
+    Path("sheet.csv").write_text(f"key,decision,directions,status\n{key},,east,silent\n")
+    assert "1 filled in" in borderbot("import", "sheet.csv").stdout
+
+
+def test_a_row_decides_both_sides_or_denies_the_border(engine, borderbot):
+    store(engine, [*mapped_pair("Q1", "Q2"), *mapped_pair("Q3", "Q4")])
+    sheet = borderbot("export", "--decision", "silent").stdout
+    filled = [{"decision": "both", "directions": "NE"}, {}, {"decision": "No border"}, {}]
+    Path("sheet.csv").write_text(edited(sheet, filled), "utf-8")
+    borderbot("import", "sheet.csv")
+    assert [(each.state, each.correction) for each in records(engine)] == [
+        ("approved", ("northeast",)),
+        ("approved", ("southwest",)),
+        *[("rejected", ())] * 2,
+    ]
+    borderbot("import", "sheet.csv")
+    assert borderbot("coverage", "--gaps").stdout.count(Lack.END) == 2
 
 
 @pytest.mark.parametrize("name", ["x.xlsx", "x.json"])

@@ -48,14 +48,15 @@ def test_from_a_query_through_the_sheet_to_the_wiki_and_back(editable, borderbot
     with sheet.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     (row,) = [row for row in rows if (row["subject"], row["target"]) == ("Q1002", "Q1003")]
-    row |= {"decision": "approve", "directions": "east"}
+    assert row["directions"] == "east"
+    row |= {"decision": "approve"}
     with sheet.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([row.keys(), *(each.values() for each in rows)])
     borderbot("import", sheet, "--as", "Rita")
     assert (len(rows), coverage()) == (3, {"ready": 3, "silent": 2})
 
     borderbot("apply", "--decision", "approved", "--write")
-    assert on_the_wiki() == {("Q1002", "Q1003"): ("east", False)}
+    assert on_the_wiki() == {("Q1002", "Q1003"): ("east", True)}
     assert coverage() == {"done": 1, "ready": 2, "silent": 2}
 
     borderbot("undo", "Q1002", "--write")
@@ -68,6 +69,6 @@ def test_from_a_query_through_the_sheet_to_the_wiki_and_back(editable, borderbot
     assert on_the_wiki() == {
         ("Q1000", "Q1001"): ("east", True),
         ("Q1001", "Q1000"): ("west", True),
-        ("Q1002", "Q1003"): ("east", False),
+        ("Q1002", "Q1003"): ("east", True),
     }
     assert coverage() == {"done": 3, "silent": 2}

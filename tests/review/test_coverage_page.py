@@ -31,17 +31,18 @@ def test_the_page_counts_and_colours_each_place(engine, client):
 
 def test_silent_borders_are_offered_on_request_and_stay_out_of_the_queue(engine, client):
     store(engine, arden())
-    assert post(client, "/fill-in", item="Arden").status_code == 400
-    offered = client.get(post(client, "/fill-in", item="Q1").location, headers=JSON).json["card"]
+    fill_in = parse(client.get("/coverage").text).find(".//a[.='Fill in']").get("href")
+    offered = client.get(fill_in, headers=JSON).json["card"]
     assert (offered["status"], client.get("/index.json").json["waiting"]) == ("silent", 1)
-    assert post(client, "/approve", seen=offered["seen"]).status_code == 422
-    post(client, "/approve", seen=offered["seen"], direction="east")
+    assert post(client, "/approve", seen=offered["seen"]).json["cards"][0]["claim"] == "Brill lies east of Arden"
     assert client.get("/coverage.json").json["totals"] == {
         "done": 1,
         "ready": 2,
         "waiting": 1,
         "silent": 0,
         "set_aside": 0,
+        "left": 1,
+        "blocked": 0,
     }
 
 
@@ -53,11 +54,12 @@ def test_a_label_stays_text(engine, client):
 @pytest.mark.parametrize(
     ("counts", "words"),
     [
-        (Counts(silent=3), "none"),
-        (Counts(done=1, waiting=3), "under a third"),
-        (Counts(ready=1, silent=2), "under two thirds"),
-        (Counts(done=99, silent=1), "most"),
+        (Counts(silent=3, left=3), "none"),
+        (Counts(done=1, waiting=3, left=3), "under a third"),
+        (Counts(ready=1, silent=2, left=2), "under two thirds"),
+        (Counts(done=99, silent=1, left=1), "most"),
         (Counts(done=1, set_aside=5), "all"),
+        (Counts(set_aside=5, left=5), "none"),
     ],
 )
 def test_the_colour(counts, words):
@@ -79,7 +81,7 @@ def test_every_place_is_within_the_picture_or_counted_as_left_out(cells):
 
 
 def test_the_page_does_not_wait_for_a_long_recount_and_says_so(engine, client, monkeypatch):
-    monkeypatch.setattr(sys.modules["bot.review.pages.figures"], "WORTH_WAITING_FOR", 0)
+    monkeypatch.setattr(sys.modules["bot.review.pages.places"], "WORTH_WAITING_FOR", 0)
     store(engine, arden())
     assert "being counted again" in client.get("/coverage").text
     for thread in threading.enumerate():

@@ -6,7 +6,7 @@ import requests
 
 from bot.domain.places import Place
 from bot.review.typed import parse_directions
-from tests.factories import DOUBT, proposal, store
+from tests.factories import DOUBT, mapped_pair, proposal, store
 from tests.review.samples import hostile, records, review_page, states, waiting
 
 
@@ -58,3 +58,11 @@ def test_within_keeps_to_a_region_here_and_on_the_page(engine, borderbot, tmp_pa
         requests.get(f"{url}/healthz", timeout=30)
         printed = re.search(r"http\S+", (tmp_path / "review.log").read_text())[0]
         assert "Zell" in requests.get(printed, timeout=30).text.partition("</h1>")[0]
+
+
+def test_both_sides_are_decided_and_taken_back_together(engine, borderbot):
+    store(engine, [*mapped_pair("Q1", "Q2"), *mapped_pair("Q3", "Q4")])
+    shown = borderbot("review", "--terminal", input="b\nu\nb NE\nx gone since 1974\nq").stdout
+    assert "b approves the other side too: Arden lies west of Brill" in shown
+    assert states(engine) == ["approved", "approved", "rejected", "rejected"]
+    assert [each.correction for each in records(engine)[:2]] == [("northeast",), ("southwest",)]

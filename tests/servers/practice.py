@@ -59,9 +59,10 @@ def practice_wikis():
 def _add_vocabulary(wikidata):
     ids = Vocabulary()
     for name, id_ in ids:
-        if isinstance(id_, str):
+        if str(id_).startswith("P"):
             wikidata.add_property(id_, DATATYPES.get(name, ["wikibase-item"])[0])
-    others = {"west-northwest": "Q900", "country": COUNTRY, "Europe": EUROPE}
+    others = {"inferred from coordinate location": ids.from_coordinates}
+    others |= {"west-northwest": "Q900", "country": COUNTRY, "Europe": EUROPE}
     for name, item in (ids.points | ids.wikipedias | others).items():
         wikidata.add_entity(entity(item, str(name)))
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Absence, Place
-from bot.domain.proposals import HAS_DIRECTION, Reason, State
+from bot.domain.proposals import HAS_DIRECTION, Reason, State, TaskName
 from bot.domain.surveys import Survey
 from bot.settings import Gate, Settings
 from bot.store import coverage, decisions, reports
@@ -37,12 +37,13 @@ def arden():
 
 
 def counts(engine, gate=None, **selection):
+    """The five that add up to the whole."""
     refresh(engine, Policy.of(Settings(gate=gate or Gate())))
     with engine.connect() as connection:
         chosen = Coverage(connection, **selection)
         found = {place.subject: place.counts for place in chosen.places()}
         assert chosen.totals() == Counts.sum(found.values())
-        return found
+        return {subject: each._replace(left=0, blocked=0) for subject, each in found.items()}
 
 
 def act(engine, verb, record, *arguments):
@@ -106,20 +107,20 @@ def test_a_map_of_many_places_has_few_cells_and_loses_no_border(database, monkey
         chosen = Coverage(connection)
         assert 4 <= len(chosen.cells()) <= 20
         assert sum(cell.counts.ready for cell in chosen.cells()) == sum(cell.places for cell in chosen.cells()) == 99
-        assert [place.subject for place in chosen.page("Q97", 5)] == ["Q98", "Q99"]
+        assert [place.subject for place in chosen.page(98, 5)] == ["Q98", "Q99"]
 
 
 def test_a_silent_border_is_written_only_as_a_person_filled_it_in(database):
     lax = Settings(wikis={"wikibase": WIKI}, gate=Gate(write=0))
-    [record] = store(database, [skipped("Q4")])
+    [record] = store(database, [skipped("Q4", survey=None)])
     assert (answers(database, lax), counts(database)) == ({0}, {"Q1": Counts(silent=1)})
     for verb, cause in ("approve", "at least one direction"), ("reject", "nothing to reject"):
         with pytest.raises(Refusal, match=cause):
             act(database, verb, record)
 
     filled = act(database, "approve", record, [Direction.E])
-    store(database, [skipped("Q4")])
-    assert (answers(database, lax), counts(database)) == ({1}, {"Q1": Counts(ready=1)})
+    store(database, [skipped("Q4", survey=None)])
+    assert (answers(database, lax, TaskName.MAP), counts(database)) == ({1}, {"Q1": Counts(ready=1)})
     assert (filled.directions, filled.proposal.quotes) == (("east",), ())
     with database.connect() as connection:
         assert reports.agreement(connection).total == 0

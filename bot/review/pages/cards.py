@@ -10,11 +10,12 @@ from flask import Blueprint, Response, abort, g, render_template, request
 from bot.domain.compass import Direction
 from bot.review.access import own_page
 from bot.review.arguments import HOLDER_COOKIE, argument, as_directions, as_id, requested_filter
-from bot.review.cards import card_of
+from bot.review.cards import Card, card_of
 from bot.review.context import answer, open_queue, site, wants_json
 from bot.review.links import diff_url, editgroups_url
 from bot.review.pages import page
-from bot.store.borders import LARGEST_ID, Record, find_record
+from bot.review.pairs import OtherSide, other_side
+from bot.store.borders import LARGEST_ID, Record, ends_of, find_record
 from bot.store.decisions import Seen
 from bot.store.edits import last_attempt
 from bot.store.policy import Status
@@ -34,7 +35,10 @@ def review() -> Response:
     only_looks = not g.reviewer or (wants_json() and not request.cookies)
     holder = _holder()
     with open_queue() as queue:
-        records, waiting = queue.listing(chosen, after, size=2)
+        records, waiting = queue.listing(chosen, after, size=3)
+        # The script shows the second at once, when deciding the first may have decided its other side too.
+        others = [each for each in records[1:] if ends_of(each.proposal)[::-1] != ends_of(records[0].proposal)]
+        records = records[:1] + others[:1]
         disputed = queue.count(Filter((Status.DISPUTED,)))
     if records and not only_looks:
         records = hand_out(site().engine, site().policy, chosen, holder, records, size=2)
@@ -68,6 +72,13 @@ def judged(proposal_id: int) -> str:
         record = _find(queue, proposal_id)
     heading = _drafted(record)
     return "" if heading is None else render_template("judged.html", card=card_of(record, site().settings, heading))
+
+
+def offered_other_side(card: Card) -> OtherSide | None:
+    with open_queue() as queue:
+        record = find_record(queue.connection, card.id)
+        points = site().settings.ids.points
+        return other_side(queue.connection, record, card.directions, g.reviewer, points) if record else None
 
 
 def _holder() -> str:

@@ -1,25 +1,17 @@
 """Figures on the work so far."""
 
-from threading import Lock, Thread
-
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from bot.review.access import HEALTH_CHECK
-from bot.review.arguments import argument, as_id, requested_filter
-from bot.review.context import answer, as_json, open_queue, site
+from bot.review.arguments import argument, as_id
+from bot.review.context import answer, as_json, open_queue
 from bot.review.pages import page
 from bot.store import reports
 from bot.store.borders import LARGEST_ID
-from bot.store.coverage import Coverage, count_stale, refresh
-from bot.store.database import Engine
-from bot.store.policy import Policy, Status
+from bot.store.policy import Status
 from bot.store.queue import PAGE
 
-WORTH_WAITING_FOR = 1000
-"""Places to count again. Runs count their own; a new threshold or an upgrade can leave all of them."""
-
 figures = Blueprint("figures", __name__)
-_recounting = Lock()
 
 
 @page(figures, "/runs")
@@ -33,6 +25,7 @@ def runs() -> Response:
 def dashboard() -> Response:
     with open_queue() as queue:
         statuses = reports.statuses(queue.connection, queue.policy)
+        statuses[Status.SILENT] = reports.unstated(queue.connection)
         unwritable = dict(reports.unwritable(queue.connection, queue.policy))
         bands = reports.agreement_by_band(queue.connection)
         reasons = dict(queue.reasons().most_common())
@@ -44,44 +37,6 @@ def dashboard() -> Response:
         agreement=[{"from": low, "to": high, "decisions": decisions} for (low, high), decisions in bands.items()],
         write_threshold=queue.policy.write,
     )
-
-
-@page(figures, "/coverage")
-def coverage() -> Response:
-    engine, policy = site().engine, site().policy
-    is_behind = count_stale(engine, policy, WORTH_WAITING_FOR + 1) > WORTH_WAITING_FOR
-    if not is_behind:
-        refresh(engine, policy)
-    with open_queue() as queue:
-        wanted = requested_filter()
-        chosen = Coverage(queue.connection, wanted.regions, run=wanted.run)
-        found = chosen.page(request.args.get("after", ""), PAGE + 1)
-        size, totals, cells = chosen.size(), chosen.totals()._asdict(), chosen.cells()
-        suggestions = [] if size else queue.region_names(request.args.get("region", ""))
-    places = [
-        {"subject": subject, "label": label, **counts._asdict(), "gaps": [gap.describe() for gap in gaps]}
-        for subject, label, counts, gaps in found[:PAGE]
-    ]
-    next_after = found[PAGE - 1].subject if found[PAGE:] else None
-    if is_behind and _recounting.acquire(blocking=False):
-        Thread(target=_recount, args=(engine, policy), name="recount", daemon=True).start()
-    return answer(
-        "coverage.html",
-        size=size,
-        totals=totals,
-        cells=cells,
-        places=places,
-        next_after=next_after,
-        is_behind=is_behind,
-        suggestions=suggestions,
-    )
-
-
-def _recount(engine: Engine, policy: Policy) -> None:
-    try:
-        refresh(engine, policy)
-    finally:
-        _recounting.release()
 
 
 @figures.get(HEALTH_CHECK)

@@ -4,7 +4,7 @@
 // act on is never replaced: a reply fills the stage only while that is locked, and whatever appears starts the clock.
 const READING_MS = 600;
 const WARNING_MS = 5000;
-const TEXT_FIELD = "input:not([type=checkbox]), select";
+const TEXT_FIELD = "input:not([type=checkbox], [type=radio]), select";
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const parse = async (reply) => new DOMParser().parseFromString(await reply.text(), "text/html");
@@ -174,6 +174,7 @@ async function followRose() {
   one("[data-verb]").textContent = one("[data-verb]").dataset[isCorrected() ? "corrected" : "verb"];
   for (const wedge of all(".wedge")) wedge.classList.toggle("on", chosen.includes(wedge.dataset.point));
   one(".surrounds").replaceChildren();
+  keepOwnArticle(card);
   one(".confidence")?.toggleAttribute("hidden", isCorrected());
   one(".unjudged")?.remove();
   checkRose();
@@ -193,6 +194,25 @@ async function followRose() {
   all("[data-judged]", card).forEach((part, n) => part.replaceWith(judged[n]));
   card.classList.remove("judging");
   checkRose();
+}
+
+// A change on one side overrules the other side's own article only if the reviewer then ticks it.
+function keepOwnArticle(root) {
+  for (const box of all("[data-has-own]", root)) box.checked = false;
+}
+
+function followChoice(choice) {
+  keepOwnArticle(choice.closest("[data-row]"));
+  one(`#${choice.closest(".choices").dataset.says}`)?.replaceChildren(choice.dataset.short);
+  one(".direction", choice.closest("[data-row]"))?.replaceChildren(choice.ariaLabel.toLowerCase());
+}
+
+// The map of a place shows which neighbour the keyboard or the pointer is on.
+for (const kind of ["focusin", "pointerover"]) {
+  addEventListener(kind, ({ target }) => {
+    const place = target.closest?.("[data-place]")?.dataset.place;
+    for (const shape of all("svg [data-place]")) shape.classList.toggle("current", shape.dataset.place === place);
+  });
 }
 
 function checkRose() {
@@ -230,6 +250,7 @@ function restoreTicks() {
 
 addEventListener("change", ({ target }) => {
   if (target.closest(".rose")) followRose();
+  if (target.closest(".choices")) followChoice(target);
   if (target.id === "all") for (const box of ticks()) box.checked = target.checked;
   if (target.matches("#all, [form=group]")) keepTicks();
   if (target.id === "keys-on") localStorage.setItem("keys", target.checked ? "on" : "off");

@@ -1,0 +1,40 @@
+"""The other side of a border, as it is offered along with a decision on one side."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+
+from bot.domain.compass import Direction
+from bot.store.borders import Record, mirror_of
+from bot.store.database import Connection
+from bot.store.decisions import Seen, may_decide_anew
+
+
+class OtherSide(Struct, frozen=True):
+    seen: str
+    claim: str
+    """What would be approved there: the opposite."""
+    stated: tuple[Direction, ...]
+    """The directions that the neighbour's own article gives, if any."""
+    is_expected: bool
+    """Whether the offer is ticked. It is not where it would overrule that article."""
+
+
+def other_side(
+    connection: Connection,
+    record: Record,
+    directions: Sequence[Direction],
+    reviewer: str,
+    points: Collection[Direction],
+) -> OtherSide | None:
+    """None unless the reviewer could approve the opposite of these directions on the neighbour's item."""
+    about, opposite = record.proposal.task.about, tuple(direction.opposite for direction in directions)
+    if not about.has_directions or about.replaces or not set(opposite) <= set(points):
+        return None
+    mirror = mirror_of(connection, record)
+    if not (mirror and may_decide_anew(mirror, reviewer)):
+        return None
+    proposal = mirror.proposal
+    stated = proposal.directions if any(quote.side == "subject" for quote in proposal.quotes) else ()
+    claim = proposal.claim(opposite) if opposite else ""
+    return OtherSide(str(Seen.of(mirror)), claim, stated, not stated or set(stated) == set(opposite))
