@@ -213,17 +213,12 @@ def test_after_back_the_form_fits_the_rows_and_regions_are_suggested(engine, vis
 def test_a_silent_border_is_filled_in_from_the_coverage_with_the_bearing_in_view(engine, visitors):
     store(engine, arden())
     ada = visitors.visit("/coverage")
-    ada.button("Fill in the silent borders of Arden").click()
-    expect(ada.heading).to_have_text("Brill lies … of Arden")
+    ada.page.get_by_role("link", name="Fill in").click()
+    expect(ada.heading).to_have_text("Brill lies east of Arden")
     expect(ada.page.locator("figcaption")).to_contain_text("the bearing on the map, 93°")
-    ada.read().press("a", "r", "w", "Enter", "Enter")
-    assert states(engine)[-1] == "silent"
-
-    ada.page.get_by_label("east", exact=True).check()
-    expect(ada.page.locator(".evidence")).to_contain_text("3° from “east”")
-    ada.read().button("Fill in").click()
+    ada.read().press("a")
     expect(ada.last).to_contain_text("Approved: Brill lies east of Arden")
-    expect(ada.heading).to_have_text("No silent border is left here")
+    expect(ada.heading).to_have_text("No unstated border is left here")
     assert (records(engine)[-1].reviewer, records(engine)[-1].directions) == ("Ada", ("east",))
 
 

@@ -169,7 +169,7 @@ def test_release_0_2_0_keeps_its_disputes_bars_and_edits(opened):
     assert (len(status.runs), list(status.barred), [edit.item for edit in status.unsettled]) == (2, ["Eve"], ["Q14"])
     refresh(engine, policy)
     with engine.connect() as connection:
-        done, ready, waiting, silent, set_aside = Coverage(connection).totals()
+        done, ready, waiting, silent, set_aside, *_ = Coverage(connection).totals()
     assert (done, ready + waiting, silent, set_aside) == (1, 8, 1, 3)
     with writing(engine) as connection:
         assert Reviewer(connection, "Bob", ()).take_back(Seen.of(found["Brill lies west of Fenn"])).state == "approved"
