@@ -103,7 +103,7 @@ class View(msgspec.Struct, frozen=True):
 
 def draw(subject: Place, target: Place, origin: Point | None = None, border: Sequence[Point] = ()) -> Map | None:
     """None if the subject has no position. `origin` is where the bearing was taken from; `border` has points of it."""
-    ours, theirs = _parts(subject), _parts(target)
+    ours, theirs = parts_of(subject.outline), parts_of(target.outline)
     if not (centre := origin or (ours[0].centroid if ours else subject.point)):
         return None
     towards = border[len(border) // 2] if border else theirs[0].centroid if theirs else target.point or centre
@@ -196,9 +196,9 @@ def _nearest(view: View, parts: Sequence[Landmass], point: complex) -> tuple[Lan
     return part, point + min(feet or [corner], key=abs)
 
 
-def _parts(place: Place) -> list[Landmass]:
+def parts_of(outline: Outline) -> list[Landmass]:
     """The rings that have an area, the largest first. An export leaves outlines as JSON, which encoding only copies."""
-    return _parts_in(msgspec.json.encode(place.outline))
+    return _parts_in(msgspec.json.encode(outline))
 
 
 @lru_cache(64)

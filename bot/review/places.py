@@ -34,7 +34,7 @@ LISTS = {
     "blocked": Column("Not writable", "ready, but for another wiki or refused by this one"),
     "waiting": Column("Waiting", "waiting for review"),
     "silent": Column("Unstated", "unstated: no article states a direction"),
-    "set_aside": Column("Other", "other: no border today, rejected, undone, out of date or unreadable"),
+    "set_aside": Column("Other", "other: no border, rejected, undone, stale or unreadable"),
 }
 """The numbers on the coverage page. All but the first add up to the whole."""
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.domain.places import Outline, Place, Point
+from bot.review.maps import parts_of
 from bot.store.coverage import Counts, MapSquare
 
 WIDTH, TALLEST, MARGIN = 1000, 640, 20
@@ -128,22 +129,35 @@ def surroundings(place: Place, neighbours: Sequence[Place]) -> dict[str, Spot]:
     own = max((max(map(abs, unit.at(corner))) for corner in ring), default=0)
     away = sorted(max(map(abs, unit.at(each.point, longitude))) for each in neighbours if each.point)
     usual = away[len(away) * 3 // 4] if away else 0
-    reach = min(max(1.3 * usual, 1.7 * own), 3 * own or math.inf) or 1
+    reach = min(max(1.25 * usual, 1.5 * own), 3 * own or math.inf) or 1
     frame = unit._replace(scale=1e6 * SIDE / 2 / reach, left=SIDE / 2, top=SIDE / 2)
 
     spots: dict[str, Spot] = {}
     for each in (place, *neighbours):
         if each.point and each.id not in spots:
-            x, y = (axis - SIDE / 2 for axis in frame.at(each.point, longitude))
+            x, y = (axis - SIDE / 2 for axis in frame.at(_middle(each.outline) or each.point, longitude))
             inward = min(1, (SIDE / 2 - 2 * MARGIN) / (max(abs(x), abs(y)) or 1))
-            x, y, text = SIDE / 2 + x * inward, SIDE / 2 + y * inward, _shortened(each.label)
-            half = LETTER * len(text) / 2 + 6
-            name = Name(round(min(max(x, half), SIDE - half), 1), round(y - 9 * (not each.outline), 1), text)
-            while any(_collide(name, other.name, lines=2) for other in spots.values()) and name.y < SIDE - 3 * LINE:
-                name = name._replace(y=name.y + LINE / 2)
-            dot = None if each.outline or inward < 1 else (round(x, 1), round(y, 1))
+            x, y = round(SIDE / 2 + x * inward, 1), round(SIDE / 2 + y * inward, 1)
+            name = _fitted(each.label, x, y - 3 if each.outline else y - 22, [spot.name for spot in spots.values()])
+            dot = None if each.outline or inward < 1 else (x, y)
             spots[each.id] = Spot(frame.path(each.outline, longitude), dot, name)
     return spots
+
+
+def _fitted(label: str, x: float, y: float, others: Sequence[Name]) -> Name:
+    """A name stays on its place. Where it would cover another, it is shortened, and at last left out."""
+    for longest in (LONGEST_NAME, 12, 7):
+        text = _shortened(label, longest)
+        half = LETTER * len(text) / 2 + 4
+        for down in (0, LINE / 2, -LINE / 2):
+            name = Name(round(min(max(x, half), SIDE - half), 1), round(y + down, 1), text)
+            if not any(_collide(name, other, lines=1.7) for other in others):
+                return name
+    return Name(x, y - LINE / 2, "")
+
+
+def _middle(outline: Outline) -> Point | None:
+    return parts[0].centroid if (parts := parts_of(outline)) else None
 
 
 def lies_within(inner: Outline, outer: Outline) -> bool:
@@ -189,12 +203,12 @@ def _names(dots: Sequence[Dot], radius: float) -> list[Name]:
     return names
 
 
-def _collide(one: Name, other: Name, lines: int) -> bool:
+def _collide(one: Name, other: Name, lines: float) -> bool:
     return abs(one.y - other.y) < lines * LINE and abs(one.x - other.x) < LETTER * (len(one.text) + len(other.text)) / 2
 
 
-def _shortened(label: str) -> str:
-    return label if len(label) <= LONGEST_NAME else label[: LONGEST_NAME - 1] + "…"
+def _shortened(label: str, longest: int = LONGEST_NAME) -> str:
+    return label if len(label) <= longest else label[: longest - 1].rstrip() + "…"
 
 
 def _beside(longitude: float, near: float) -> float:

@@ -250,7 +250,7 @@ function restoreTicks() {
 
 addEventListener("change", ({ target }) => {
   if (target.closest(".rose")) followRose();
-  if (target.closest(".choices")) followChoice(target);
+  if (target.matches(".choices [type=radio]")) followChoice(target);
   if (target.id === "all") for (const box of ticks()) box.checked = target.checked;
   if (target.matches("#all, [form=group]")) keepTicks();
   if (target.id === "keys-on") localStorage.setItem("keys", target.checked ? "on" : "off");
