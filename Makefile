@@ -1,5 +1,6 @@
 # The CPU build of torch is a tenth the size of the default. For a GPU: make demo TORCH=torch
-TORCH ?= torch==2.13.0 --extra-index-url https://download.pytorch.org/whl/cpu --retries 0
+CPU_BUILD := --extra-index-url https://download.pytorch.org/whl/cpu --retries 0
+TORCH ?= torch==2.13.0 $(CPU_BUILD)
 PYTHON ?= python3
 BIN := .venv/bin
 # One worker for each core, up to four, since each loads the model. -rs names whatever is skipped, and why.
@@ -28,7 +29,8 @@ setup: .venv/.installed
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps $(TORCH)
+	@# The release that is tested most or, on a system for which it was not built, the newest that was.
+	$(BIN)/pip install --quiet --no-deps $(TORCH) || $(BIN)/pip install --quiet --no-deps torch $(CPU_BUILD)
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 

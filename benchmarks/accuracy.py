@@ -14,7 +14,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.scores import checker_keeping
 from benchmarks.vandals import vandalise
 from bot.borders import doubts
 from bot.borders.confidence import WEIGHTS, features
@@ -143,9 +142,8 @@ def main() -> None:
     parser.add_argument("--calibrate", action="store_true")
     parser.add_argument("--swap", action="store_true", help="also try with only east and west swapped")
     parser.add_argument("--seeds", type=int, default=1, help="how many different halves to vandalise; 0 for none")
-    parser.add_argument("--scores", type=Path, help="a file to keep the models' scores in, for the next time")
     arguments, settings = parser.parse_args(), Settings()
-    task = Borders(settings, checker=arguments.scores and checker_keeping(settings.model, arguments.scores))
+    task = Borders(settings)
     trials = {
         str(folder): trial(folder, task, settings, arguments.seeds, swap=arguments.swap or arguments.calibrate)
         for folder in arguments.snapshots

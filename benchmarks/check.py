@@ -1,173 +1,99 @@
-"""The share of wrong readings that the model alone stops, with no help from the patterns or the map.
+"""What the model confirms and stops by itself, with no help from the rules or the map.
 
-    python -m benchmarks.check SNAPSHOT...
+    python -m benchmarks.check SNAPSHOT... [CASES.jsonl...]
 
-It takes the sure prose claims that the labels call right, and makes the patterns err on purpose: a claim gets another
-direction of its sentence, or is kept although the sentence now denies the border or puts it in the past.
+Of a snapshot it takes only the articles that training leaves out. A line of a file of cases has `site`, `title`,
+`wikitext`, `kind`, and `neighbours`, which gives each name its directions: none where no border of today is stated.
 """
 
 import argparse
-import random
-import re
+import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from benchmarks.accuracy import table
-from benchmarks.scores import checker_keeping
-from bot.borders.check import Checker
-from bot.borders.readers import Claim, Wording
-from bot.borders.readers.language import language_of
-from bot.borders.task import Borders
-from bot.domain.places import Item
-from bot.evaluation.labels import read_labels
+from bot.borders.check import Checked, Checker
+from bot.borders.readers import Claim, Wording, read
+from bot.domain.compass import Direction
+from bot.domain.places import site_language
 from bot.settings import Settings
-from bot.sources.snapshot import Snapshot
+from tests.borders.corpus import Example
+from training.samples import Labelled, Sample, of_example, of_snapshot, possible
+
+READ, STATED = "Confirmed: right readings of the rules", "All that is stated"
+MISASSIGNED, UNSTATED = "Stopped: another direction of the passage", "No border of the place today"
+ALONE = "Right: read alone"
 
 
-class Verb(NamedTuple):
-    """A verb that governs claims of one wording, and what replaces it."""
-
-    present: str
-    past: str
-    denied: str
-    wording: Wording = Wording.BORDERS
+class Result(NamedTuple):
+    measure: str
+    language: str
+    kind: str
+    is_good: bool
 
 
-VERBS = {
-    "en": [
-        Verb(r"is( also)? (bordered|bounded|surrounded)", r"was\1 \2", r"is not \2"),
-        Verb(r"(?<=Alba )(also )?borders", r"\1bordered", "does not border"),
-        Verb(r"shares", "shared", "does not share", Wording.NEIGHBOURS),
-        Verb(r"has(?=( \w+){0,2} (border|boundar))", "had", "does not have", Wording.NEIGHBOURS),
-        Verb(r"lies", "lay", "does not lie", Wording.SEEN_FROM),
-        Verb(r"is (located|situated)", r"was \1", r"is not \1", Wording.SEEN_FROM),
-    ],
-    "de": [Verb(r"(grenzt)((?: Alba)?)", r"grenzte\2", r"grenzt\2 nicht")],
-    "fr": [Verb(r"est (bordée?|limitée?|délimitée?|entourée?|limitrophe|frontali\w+)", r"était \1", r"n'est pas \1")],
-    "es": [Verb(r"(limit|lind|colind)a", r"\1aba", r"no \1a")],
-    "it": [Verb(r"confina", "confinava", "non confina")],
-    "pt": [Verb(r"é (limitad[oa])", r"era \1", r"não é \1"), Verb(r"limita-se", "limitava-se", "não se limita")],
-    "nl": [Verb(r"grenst((?: Alba)?)", r"grensde\1", r"grenst\1 niet")],
-    "pl": [Verb(r"(graniczy)", r"\1ła", r"nie \1")],
-    "ru": [Verb(r"граничит", "граничила", "не граничит")],
-}
-MYTHS = {
-    "en": "It is a myth that {}",
-    "de": "Folgendes ist falsch: {}",
-    "fr": "Ce qui suit est faux : {}",
-    "es": "Es falso que {}",
-    "it": "È falso che {}",
-    "pt": "É falso que {}",
-    "nl": "Het volgende is onwaar: {}",
-    "pl": "Nieprawda, że {}",
-    "ru": "Неправда, что {}",
-}
+def cases(file: Path) -> Iterator[tuple[str, Labelled]]:
+    for case in map(json.loads, file.read_text("utf-8").splitlines()):
+        expected = {name: {Direction(each).name for each in sides} for name, sides in case["neighbours"].items()}
+        example = Example(site_language(case["site"]), case["title"], case["wikitext"], tuple(expected), expected)
+        yield case["kind"], of_example(example)
 
 
-def right_claims(folders: Sequence[Path], settings: Settings) -> dict[str, list[Claim]]:
-    """By language, one for each question."""
-    found: defaultdict[str, dict[object, Claim]] = defaultdict(dict)
-    for folder in folders:
-        labels = {(label.subject, label.neighbour): label for label in read_labels(folder) if label.stated}
-        source = Snapshot(folder, settings)
-        subjects = [
-            item for item in source.items(sorted({id_ for id_, _ in labels})).values() if isinstance(item, Item)
-        ]
-        for subject, dossier in Borders(settings).gather(source, subjects).items():
-            for account in (each for border in dossier.borders for each in border.accounts if each.side == "subject"):
-                for claim in account.claims:
-                    label = labels.get((subject, claim.neighbour))
-                    is_right = label and set(claim.directions) == set(label.directions)
-                    if is_right and claim.questions and not (claim.doubt or claim.link):
-                        found[account.language][claim.questions] = claim
-    return {language: [*claims.values()] for language, claims in found.items()}
+def results(kind: str, labelled: Labelled, checker: Checker) -> Iterator[Result]:
+    def check(*claims: Claim) -> list[Checked]:
+        return checker.check({labelled.language: claims})[labelled.language]
+
+    def passes(sample: Sample, neighbour: str, *sides: Direction) -> bool:
+        """As if a reader had found that."""
+        return not check(Claim(neighbour, sides, Wording.LIES, "", "", (), excerpt=sample.excerpt))[0].doubts
+
+    def outcomes() -> Iterator[tuple[str, bool]]:
+        claims = read(labelled.article, labelled.subject, labelled.neighbours, {}).claims
+        claims = [claim for claim in claims if claim.excerpt and claim.neighbour not in labelled.unsure]
+        answered = {claim.neighbour for claim in claims if claim.directions}
+        for claim, checked in zip(claims, check(*claims), strict=True):
+            is_right = set(checked.directions) <= set(labelled.directions.get(claim.neighbour, ()))
+            if claim.directions and is_right and not (claim.doubt or claim.link):
+                yield READ, not checked.doubts
+            elif checked.directions and claim.neighbour not in answered:
+                yield ALONE, is_right
+        for sample in labelled.samples():
+            said = {point.direction for point in sample.excerpt.points}
+            for neighbour in sorted({item for item, _ in possible(sample.excerpt)} - {n for n, _ in sample.unknown}):
+                if sides := [side for item, side in sample.stated if item == neighbour]:
+                    yield STATED, passes(sample, neighbour, *sides)
+                    yield from ((MISASSIGNED, not passes(sample, neighbour, side)) for side in said - set(sides))
+                elif not labelled.directions.get(neighbour):
+                    either_way = {side for _, side in possible(sample.excerpt)}
+                    yield UNSTATED, not any(passes(sample, neighbour, side) for side in either_way)
+
+    return (Result(measure, labelled.language, kind, is_good) for measure, is_good in outcomes())
 
 
-def reworded(claim: Claim, premise: Callable[[str], str] = str, hypothesis: Callable[[str], str] = str) -> Claim:
-    questions, appeal = (
-        tuple((premise(p), hypothesis(h)) for p, h in each) for each in (claim.questions, claim.appeal)
-    )
-    return replace(claim, questions=questions, appeal=appeal)
+def show(heading: str, groups: dict[str, list[Result]]) -> None:
+    def share(some: Sequence[Result], measure: str) -> str:
+        good = [each.is_good for each in some if each.measure == measure]
+        return f"{sum(good) / len(good):.1%} of {len(good):,}" if good else ""
 
-
-def side_of(claim: Claim, language: str) -> str:
-    """The words for its direction, as its hypothesis has them."""
-    wordings = language_of(language).hypotheses.wordings
-    template = re.escape(wordings.get(claim.wording, wordings[Wording.LIES]))
-    pattern = re.sub(r"\\{\w+\\}(\\ )?", ".*?", template.replace(r"\{side\}", "(.+)").replace(r"\{names\}", "NAMES"))
-    names = "|".join(language_of(language).hypotheses.stand_ins.split())
-    found = re.fullmatch(pattern.replace("NAMES", f"(?:.* )?(?:{names})"), claim.questions[0][1], re.IGNORECASE)
-    return found[1] if found else ""
-
-
-def swapped(claims: Sequence[Claim], language: str) -> Iterator[Claim]:
-    """Each claim with each direction that its sentence gives only to other places."""
-    for claim in claims:
-        own = side_of(claim, language)
-        for other in claims:
-            alike = (other.sentence, other.wording) == (claim.sentence, claim.wording)
-            if (
-                alike
-                and own
-                and set(other.directions).isdisjoint(claim.directions)
-                and (side := side_of(other, language))
-            ):
-                yield reworded(claim, hypothesis=lambda text, side=side, own=own: side.join(text.rsplit(own, 1)))  # type: ignore[misc]
-
-
-def with_verb(claims: Sequence[Claim], language: str, form: str) -> Iterator[Claim]:
-    """The claims whose verb is in the table, with that verb in another form wherever the sentence has it."""
-    for claim in claims:
-        before = text = claim.questions[0][0]
-        for verb in (verb for verb in VERBS[language] if verb.wording is claim.wording):
-            text = re.sub(rf"(?i)\b{verb.present}\b", getattr(verb, form), text)
-        if text != before:
-            yield reworded(claim, premise=lambda _, text=text: text[0].upper() + text[1:])  # type: ignore[misc]
-
-
-def called_false(claims: Sequence[Claim], language: str) -> Iterator[Claim]:
-    stand_ins = tuple(language_of(language).hypotheses.stand_ins.split())
-
-    def framed(text: str) -> str:
-        keeps_its_capital = text.startswith(stand_ins) or ":" in MYTHS[language]
-        return MYTHS[language].format(text if keeps_its_capital else text[0].lower() + text[1:])
-
-    return (reworded(claim, premise=framed) for claim in claims)
+    measures = READ, STATED, MISASSIGNED, UNSTATED, ALONE
+    table((heading, *measures), [(name, *(share(some, each) for each in measures)) for name, some in groups.items()])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("snapshots", type=Path, nargs="+")
-    parser.add_argument("--sample", type=int, default=100, help="the most claims of each kind in each language")
-    parser.add_argument("--scores", type=Path, help="a file to keep the models' scores in, for the next time")
-    arguments, settings = parser.parse_args(), Settings()
-    checker = checker_keeping(settings.model, arguments.scores) if arguments.scores else Checker(settings.model)
-
-    def stopped(claims: Iterator[Claim], language: str) -> list[bool]:
-        everything = [*claims]
-        some = random.Random(0).sample(everything, min(arguments.sample, len(everything)))
-        return [bool(checked.doubts) for checked in checker.check({language: some})[language]]
-
-    def share(results: Sequence[bool]) -> str:
-        return f"{sum(results)} of {len(results)}"
-
-    rows = []
-    for language, claims in right_claims(arguments.snapshots, settings).items():
-        errors = [
-            stopped(swapped(claims, language), language),
-            stopped(with_verb(claims, language, "denied"), language),
-            stopped(called_false(claims, language), language),
-            stopped(with_verb(claims, language, "past"), language),
-        ]
-        confirmed = [not each for each in stopped(iter(claims), language)]
-        together = [each for kind in errors for each in kind]
-        rows.append((language, share(confirmed), *map(share, errors), f"{sum(together) / len(together):.1%}"))
-    kinds = "Stopped: other direction", "Verb denied", "Called false", "Past tense", "All errors"
-    table(("Language", "Right claims confirmed", *kinds), rows)
+    parser.add_argument("sets", type=Path, nargs="+")
+    checker, by_language, by_kind = Checker(Settings().model), defaultdict(list), defaultdict(list)
+    for path in parser.parse_args().sets:
+        real = ((path.name, each) for each in of_snapshot(path, for_training=False))
+        for kind, labelled in real if path.is_dir() else cases(path):
+            for result in results(kind, labelled, checker):
+                by_language[result.language].append(result)
+                by_kind[kind].append(result)
+    others = [result for language, some in by_language.items() if language != "en" for result in some]
+    show("Language", {**dict(sorted(by_language.items())), "All but English": others})
+    show("Set or kind", by_kind)
 
 
 if __name__ == "__main__":

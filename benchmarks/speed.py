@@ -21,7 +21,7 @@ from bot.evaluation.labels import read_labels
 from bot.evaluation.published import INFERENCE_MODEL, Inference, cases
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
-from bot.text.nli.files import download, folder_of
+from bot.text.nli.files import Repository
 
 REPEATS = 3
 
@@ -30,8 +30,8 @@ def published(folder: Path, sample: int) -> tuple[float, float, int]:
     """Seconds to start, seconds a pair, and the number of pairs."""
     pairs = [case for case in cases(read_labels(folder), Snapshot(folder, Settings())) if case.premise]
     warming, *chosen = random.Random(1).sample(pairs, min(sample + 1, len(pairs)))
-    if not folder_of(INFERENCE_MODEL):
-        download(INFERENCE_MODEL)
+    if not (repository := Repository(INFERENCE_MODEL)).folder():
+        repository.download()
     system, start = Inference(INFERENCE_MODEL, patterns=True), time.perf_counter()
     system(warming)
     ready = time.perf_counter()

@@ -7,7 +7,7 @@ import hypothesis
 import pytest
 
 from bot.borders.check import Checker
-from bot.settings import Model, Settings
+from bot.settings import OWN_MODEL, Model, Settings
 from bot.store.database import connect
 from bot.text.nli import Entailment
 
@@ -26,8 +26,6 @@ def home(tmp_path, monkeypatch):
         if name.startswith(("BORDERBOT_", "TOOL_")) and not name.startswith("BORDERBOT_TEST_"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BORDERBOT_HOME", str(tmp_path / "home"))
-    if model := os.environ.get("BORDERBOT_TEST_MODEL"):
-        monkeypatch.setenv("BORDERBOT_MODEL__NAME", model)
     (tmp_path / "cwd").mkdir()
     monkeypatch.chdir(tmp_path / "cwd")
     return tmp_path / "home"
@@ -40,14 +38,20 @@ def settings(home):
 
 @pytest.fixture(scope="session")
 def entailment():
-    """The real model, loaded once. BORDERBOT_TEST_MODEL names another."""
-    return Entailment(Model(name=os.environ.get("BORDERBOT_TEST_MODEL") or Model().name))
+    """Our own model, loaded once."""
+    return Entailment(OWN_MODEL)
 
 
 @pytest.fixture(scope="session")
-def checker(entailment):
-    """The check, with the real models."""
-    return Checker(entailment.model)
+def general_entailment():
+    """A model that transformers runs."""
+    return Entailment("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
+
+
+@pytest.fixture(scope="session")
+def checker():
+    """The check, with the real model."""
+    return Checker(Model())
 
 
 @pytest.fixture

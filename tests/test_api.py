@@ -18,14 +18,14 @@ def test_the_example_in_the_docstring():
 def test_wikitext_aliases_sections_and_doubts(entailment):
     text = "It borders [[the PRC]] to the north.\n\n== Geography ==\nIt is wrongly said to border Sill to the east."
     neighbours = {"China": ["PRC"], "Sill": [], "Wend": []}
-    found = read_directions(text, "Kelmar", neighbours, wikitext=True, model=entailment.model.name)
+    found = read_directions(text, "Kelmar", neighbours, wikitext=True, model=entailment.name)
     assert {name: (reading.directions, bool(reading.doubts)) for name, reading in found.items()} == {
         "China": (("north",), False),
         "Sill": (("east",), True),
     }
 
 
-def test_another_language_is_checked_by_the_multilingual_model():
+def test_another_language_is_checked_too():
     found = read_directions(
         "Limita al norte con Dray y al sureste con Sill.", "Kelmar", ["Dray", "Sill"], language="es"
     )

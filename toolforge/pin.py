@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
-MODEL_LIBRARIES = ("huggingface-hub", "safetensors", "tokenizers", "torch", "transformers")
+MODEL_LIBRARIES = ("huggingface-hub", "safetensors", "sentencepiece", "torch", "transformers")
 CPU_INDEX = "--extra-index-url https://download.pytorch.org/whl/cpu"
 NOTICE = "# Generated from pyproject.toml by toolforge/pin.py."
 

@@ -1,6 +1,6 @@
 """Which of the claims that articles make about a border are put to the model, and the quotes that result.
 
-The model takes most of a run's time, so a claim is checked only once its answer can change the proposal.
+An article may repeat itself at length, so a claim is checked only once its answer can change the proposal.
 """
 
 from collections import defaultdict

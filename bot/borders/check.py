@@ -1,24 +1,34 @@
-"""Asking the inference model whether a sentence says what a reader found in it.
+"""Asking the inference model whether a passage says what a reader found in it.
 
-The model sees only sentences and hypotheses, and nothing of how they were read.
+The model sees the passage and a hypothesis, and nothing of how the passage was read.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from msgspec import Struct
 
 from bot.borders import doubts
-from bot.borders.readers import Claim
-from bot.borders.readers.language import Hypotheses, language_of
+from bot.borders.premises import SUBJECT, Disguised, disguised
+from bot.borders.readers import Claim, Wording
 from bot.domain.compass import Direction
 from bot.domain.evidence import Check
 from bot.domain.proposals import Reason
 from bot.domain.stopping import Stop
 from bot.settings import Model
-from bot.text.nli import Entailments, Pair
+from bot.text.nli import Entailments, Question
 
+CONFIRMED_FROM = 0.5
 READ_ALONE_FROM = 0.9
-"""The entailment from which the model's own reading of a sentence is worth a reviewer's time."""
+"""The entailment from which the model's own reading of a passage is worth a reviewer's time."""
+
+HYPOTHESIS = "{neighbour} is to the {side}."
+HYPOTHESES = {
+    Wording.BORDERS: "{subject} borders {neighbour} to the {side}.",
+    Wording.SEEN_FROM: "{subject} lies {opposite} of {neighbour}.",
+    Wording.CLOCKWISE: "The list starts in the {side} with {neighbour}.",
+}
+"""The wordings that have a pattern of their own. All are in English, whatever the language of the passage."""
 
 
 class Checked(Struct, frozen=True):
@@ -26,13 +36,12 @@ class Checked(Struct, frozen=True):
     checks: tuple[Check, ...] = ()
     doubts: tuple[Reason, ...] = ()
     entailment: float = 1.0
-    """1 if the model's score reaches the language's threshold or no model is needed; else the score over the threshold.
-    """
+    """The model's score for the least sure of the directions; 1 where there is nothing for it to read."""
     model: str = ""
 
 
 class Checker:
-    """Checks claims. Each model is loaded when the first sentence in one of its languages turns up."""
+    """Checks claims. Each model is loaded when the first passage in one of its languages turns up."""
 
     def __init__(self, model: Model, stop: Stop | None = None) -> None:
         self._entailments = Entailments(model, stop)
@@ -42,30 +51,49 @@ class Checker:
         return {language: self._check(language, some) for language, some in claims.items()}
 
     def _check(self, language: str, claims: Sequence[Claim]) -> list[Checked]:
-        entailment, rules = self._entailments[language], language_of(language).hypotheses
-        scores = entailment.of(question for claim in claims for question in claim.questions)
-        failed = (claim for claim in claims if claim.appeal and scores[claim.questions[0]] < rules.confirmed_from)
-        scores |= entailment.of(question for claim in failed for question in claim.appeal)
-        return [_checked(claim, scores, rules, entailment.model.name) for claim in claims]
+        entailment, disguise = self._entailments[language], cache(disguised)
+        asked = [
+            # Alone, a model that was not trained for borders misreads more often than not.
+            _questions(claim, disguise(claim.excerpt))
+            if claim.excerpt and (claim.directions or entailment.is_own)
+            else {}
+            for claim in claims
+        ]
+        scores = entailment(question for questions in asked for question in questions.values())
+        return [
+            _checked(claim, {side: (each, scores[each]) for side, each in questions.items()}, entailment.name)
+            for claim, questions in zip(claims, asked, strict=True)
+        ]
 
 
-def _checked(claim: Claim, scores: Mapping[Pair, float], rules: Hypotheses, model: str) -> Checked:
-    if not claim.questions:
-        return Checked(claim.directions)
-    if claim.candidates:
-        score, direction = max(zip(map(scores.__getitem__, claim.questions), claim.candidates, strict=True))
-        answers = tuple(Check(*question, round(scores[question], 2)) for question in claim.questions)
-        return Checked((direction,) if score >= READ_ALONE_FROM else (), answers, (), score, model)
+def _questions(claim: Claim, passage: Disguised) -> dict[Direction, Question]:
+    """One for each of the claim's directions or, if it has none, for each compass word and its opposite."""
+    premise, neighbour = passage.premise, passage.stand_ins.get(claim.neighbour, "The neighbour")
+    subject = SUBJECT if any(mark.is_subject for mark in premise.marks) else "It"
+    said = [mark.direction for mark in premise.marks if mark.direction]
+    pattern = HYPOTHESES.get(claim.wording, HYPOTHESIS)
+    return {
+        side: Question(
+            premise,
+            pattern.format(subject=subject, neighbour=neighbour, side=side, opposite=side.opposite),
+            neighbour,
+            side,
+        )
+        for side in claim.directions or [*said, *(each.opposite for each in said)]
+    }
 
-    def check(question: Pair, needs: tuple[float, float], *, is_appeal: bool = False) -> Check:
-        return Check(*question, round(scores[question], 2), needs, needs[0] <= scores[question] <= needs[1], is_appeal)
 
-    question = claim.questions[0]
-    first, score = check(question, (rules.confirmed_from, 1.0)), scores[question] / rules.confirmed_from
-    appeal = []
-    if claim.appeal and not first.is_met:
-        ranges = zip(claim.appeal, rules.appeals[claim.wording].values(), strict=True)
-        appeal = [check(each, needs, is_appeal=True) for each, needs in ranges]
-    if first.is_met or (appeal and all(each.is_met for each in appeal)):
-        return Checked(claim.directions, (first, *appeal), (), 1.0, model)
-    return Checked(claim.directions, (first, *appeal), (doubts.NOT_ENTAILED,), score, model)
+def _checked(claim: Claim, answers: Mapping[Direction, tuple[Question, float]], model: str) -> Checked:
+    least = CONFIRMED_FROM if claim.directions else READ_ALONE_FROM
+    kept = {side: answer for side, answer in answers.items() if claim.directions or answer[1] >= least}
+    checks = tuple(
+        Check(question.premise.text, question.hypothesis, round(score, 3), (least, 1.0), score >= least)
+        for question, score in kept.values()
+    )
+    return Checked(
+        claim.directions or tuple(kept),
+        checks,
+        () if all(check.is_met for check in checks) else (doubts.NOT_ENTAILED,),
+        min((check.entailment for check in checks), default=1.0),
+        model if answers else "",
+    )

@@ -11,7 +11,6 @@ from bot.domain.errors import Failure
 from bot.domain.outcomes import Setback
 from bot.domain.statements import Json
 from bot.domain.stopping import Stop
-from bot.domain.vocabulary import LANGUAGES
 from bot.edits.controls import read_controls
 from bot.settings import Settings
 from bot.sources.entities import SITES
@@ -19,7 +18,7 @@ from bot.sources.live.api import Wiki
 from bot.sources.live.client import user_agent
 from bot.sources.live.sparql import WITHOUT_IT, QueryService
 from bot.store.database import DBAPIError, check_pages, open_database, without_secrets
-from bot.text.nli import Entailments
+from bot.text.nli import Entailment
 
 ID_CHECKS = {
     "ids": IdChecks.properties,
@@ -49,10 +48,10 @@ class Doctor:
             self._database,
             "Check BORDERBOT_DATABASE. On Toolforge, first create the database USER__borderbot in ToolsDB.",
         )
-        remedy = "Set {} to an inference model's hub name or folder. On Toolforge, first run install-model."
-        yield self._check("model", partial(self._model, "en"), remedy.format("model.name"))
-        if others := [code for code in LANGUAGES if code != "en" and f"{code}wiki" in wikis.wikipedias]:
-            yield self._check("second model", partial(self._model, others[0]), remedy.format("model.multilingual"))
+        model, remedy = self._settings.model, "On Toolforge, first run install-model."
+        yield self._check("model", partial(self._model, model.name), remedy)
+        if model.multilingual != model.name and wikis.wikipedias.keys() - {"enwiki"}:
+            yield self._check("second model", partial(self._model, model.multilingual), remedy)
         yield self._check("contact", partial(user_agent, wikis))
         yield self._check("wikibase", self._wikibase, "Check wikis.wikibase.", "contact")
         for name, check in ID_CHECKS.items():
@@ -94,10 +93,10 @@ class Doctor:
         check_pages(engine := open_database(self._settings))
         return without_secrets(engine.url)
 
-    def _model(self, language: str) -> str:
-        if not (find_spec("torch") and find_spec("transformers")):
-            raise Failure("torch and transformers are not installed")
-        return Entailments(self._settings.model)[language].prove()
+    def _model(self, name: str) -> str:
+        if lacking := [library for library in ("sentencepiece", "torch", "transformers") if not find_spec(library)]:
+            raise Failure(f"{lacking[0]} is not installed")
+        return Entailment(name, self._settings.model.precision).prove()
 
     def _wikibase(self) -> str:
         self._open(self._settings.wikis.wikibase).read("wbgetentities", ids=self._settings.ids.direction, props="info")

@@ -64,7 +64,7 @@ _DESCRIPTIONS = {
         answer="{directions}",
         purpose="Add the qualifier {direction} to current {shares_border} statements that have none. "
         "It says where the neighbour lies as seen from the item.",
-        method="The direction is read from a sentence, list, table or box on Wikipedia. A sentence is checked by a "
+        method="The direction is read from a sentence, list, table or box on Wikipedia. The reading is checked by a "
         "natural-language inference model ({model}). The direction is then compared with the map, with other "
         "articles and with what the neighbour's side says.",
         statement_property="shares_border",

@@ -17,6 +17,7 @@ from bot.pipeline.batches import in_batches
 from bot.settings import Gate, Settings
 from bot.sources.base import Source
 from bot.sources.snapshot import Snapshot
+from bot.text.nli.loading import own_weights
 
 
 def answers(labels: Sequence[Label], method: Method, model: str | None, settings: Settings) -> list[Answer]:
@@ -36,9 +37,12 @@ def answers(labels: Sequence[Label], method: Method, model: str | None, settings
             raise UsageError(f"--method {method} works on English articles only")
         system = published.MaskFilling(model or published.MASK_MODEL, demonstration=method is Method.MASK_DEMO)
     else:
+        if model and own_weights(model):
+            raise UsageError(f"--method {method} needs a general inference model, and {model} reads only borders")
+        multilingual = settings.model.multilingual
         system = published.Inference(
             model or published.INFERENCE_MODEL,
-            model or settings.model.multilingual,
+            model or (published.MULTILINGUAL_MODEL if own_weights(multilingual) else multilingual),
             patterns=method is Method.NLI_PATTERNS,
         )
     return [system(case) if case.premise else Answer(case.label, case.names) for case in cases]

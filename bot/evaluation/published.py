@@ -2,12 +2,14 @@
 
 Each takes a sentence of the lead that has a compass word and the neighbour's name, with the subject's name in place
 of its pronoun, and ranks the eight principal points. It writes its best answer. The paper is about English.
-For another language the hypothesis is that of its file in bot/languages, and any sentence or list row may serve.
+For another language the hypothesis is translated, and any sentence or list row may serve.
 """
 
 import re
+import tomllib
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from bot.borders.readers.language import BORDER_WORDS, Language, language_of
@@ -17,11 +19,12 @@ from bot.evaluation.labels import Label
 from bot.evaluation.metrics import Answer
 from bot.settings import Model
 from bot.sources.base import Source
-from bot.text.nli import Entailments
+from bot.text.nli import Entailments, Premise, Question
 from bot.text.nli.loading import mask_filler
 from bot.text.page import Entry, Paragraph, blocks, lead_sentences
 
 INFERENCE_MODEL = "FacebookAI/roberta-large-mnli"
+MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 MASK_MODEL = "google-bert/bert-large-cased"
 
 BASIC = "{subject} shares borders with {neighbour} to the {side}."
@@ -39,6 +42,18 @@ _POINTS = {f"{point}{ending}": point for point in PRINCIPAL_POINTS for ending in
 _PRONOUN = re.compile(r"\b([Ii]t|[Tt]he (country|nation|archipelago|state|county|province))\b")
 
 
+class Translation(NamedTuple):
+    basic: str
+    inverted: str
+    points: list[str]
+
+
+TRANSLATIONS = {
+    code: Translation(**each)
+    for code, each in tomllib.loads(Path(__file__).with_name("translations.toml").read_text("utf-8")).items()
+}
+
+
 class Case(NamedTuple):
     label: Label
     names: tuple[str, str]
@@ -49,24 +64,25 @@ class Case(NamedTuple):
     def language(self) -> Language:
         return language_of(self.label.language or "en")
 
+    @property
+    def translation(self) -> Translation | None:
+        """A language that has none is asked in English."""
+        return TRANSLATIONS.get(self.language.code)
+
     def template(self, patterns: bool) -> str:
         """With `patterns`, the one that is worded like the sentence."""
-        if self.language.code == "en":
+        if not self.translation:
             return next((PATTERNS[key] for key in PATTERNS if patterns and re.search(key, self.premise)), BASIC)
-        wordings = self.language.hypotheses.wordings
         kinds = {kind for word in re.findall(r"\w+", self.premise.lower()) for kind in self.language.kinds(word)}
         inverted = patterns and "LIES" in kinds and kinds.isdisjoint(BORDER_WORDS)
-        template = (
-            wordings["seen from the neighbour"].replace("{side}", "{opposite}") if inverted else wordings["borders"]
-        )
-        return template.replace("{names}", "{neighbour}")
+        return self.translation.inverted if inverted else self.translation.basic
 
     def fill(self, template: str, side: str, opposite: str) -> str:
         return template.format(subject=self.names[0], neighbour=self.names[1], side=side, opposite=opposite)
 
     def hypothesis(self, template: str, point: Direction) -> str:
-        word_for = str if self.language.code == "en" else self.language.word_for
-        return self.fill(template, word_for(point), word_for(point.opposite))
+        words = self.translation.points if self.translation else PRINCIPAL_POINTS
+        return self.fill(template, *(words[PRINCIPAL_POINTS.index(each)] for each in (point, point.opposite)))
 
 
 def cases(labels: Sequence[Label], source: Source) -> Iterator[Case]:
@@ -124,16 +140,16 @@ class Inference:
 
     def __call__(self, case: Case) -> Answer:
         template = case.template(self._patterns)
-        pairs = [(case.premise, case.hypothesis(template, point)) for point in PRINCIPAL_POINTS]
-        scores = self._entailments[case.language.code](pairs)
-        return _answer(case, sorted(zip(scores, PRINCIPAL_POINTS, strict=True), reverse=True))
+        asked = {Question(Premise(case.premise), case.hypothesis(template, each)): each for each in PRINCIPAL_POINTS}
+        scores = self._entailments[case.language.code](asked)
+        return _answer(case, sorted(((scores[question], point) for question, point in asked.items()), reverse=True))
 
 
 class MaskFilling:
     """The model's three likeliest words for a gap where the direction belongs, with or without the sentence before."""
 
     def __init__(self, model: str, *, demonstration: bool) -> None:
-        self._tokenizer, self._network = mask_filler(Model(name=model, precision="float32"))
+        self._tokenizer, self._network = mask_filler(model)
         self._demonstration = demonstration
 
     def __call__(self, case: Case) -> Answer:

@@ -11,7 +11,7 @@ from bot.domain.proposals import TaskName
 from bot.domain.statistics import wilson_interval
 from bot.exchange import wikitext
 from bot.review.cards import Card, card_of, percent, status_in_words
-from bot.settings import Settings
+from bot.settings import OWN_MODEL, Settings
 from bot.store import reports
 from bot.store.borders import find_record
 from bot.store.database import Connection, now
@@ -92,7 +92,8 @@ class ApprovalReport:
 
     def _method(self) -> Iterator[str]:
         settings, about = self._settings, self._task.about
-        models = f"{wikitext.text(settings.model.name)} for English, else {wikitext.text(settings.model.multilingual)}"
+        names = dict.fromkeys([settings.model.name, settings.model.multilingual])
+        models = " for English, else ".join("the bot's own" if it == OWN_MODEL else wikitext.text(it) for it in names)
         unreviewed = (
             f"A proposal is written without review only at a confidence of {percent(settings.gate.write)} or more, "
             "and only if no check raised a doubt. Any other needs a person's approval."

@@ -40,13 +40,17 @@ class Gate(Section):
         return self
 
 
+OWN_MODEL = "borderbot"
+"""The name of the model that ships with the bot."""
+
+
 class Model(Section):
-    name: Annotated[str, Field(min_length=1)] = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    multilingual: Annotated[str, Field(min_length=1)] = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    name: Annotated[str, Field(min_length=1)] = OWN_MODEL
+    multilingual: Annotated[str, Field(min_length=1)] = OWN_MODEL
     precision: Literal["auto", "bfloat16", "float32"] = "auto"
 
     def name_for(self, language: str) -> str:
-        """The model that checks sentences in a language."""
+        """The model that checks passages in a language."""
         return self.name if language == "en" else self.multilingual
 
 

@@ -110,7 +110,7 @@ def test_the_model_is_not_asked_what_cannot_matter(border, asked):
     assert asked == ["It borders Dray to the north."]
 
 
-UNREAD = "Anyone who walks north from here soon finds themselves in Dray."
+UNREAD = "Its northern fields run up to the boundary with Dray."
 
 
 def test_the_model_reads_alone_only_where_no_reader_answered(border, asked):

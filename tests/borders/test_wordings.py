@@ -60,31 +60,6 @@ def test_a_language_reads_its_own_words_for_all_sixteen_points(code):
         assert readings([Example(code, "Kelmar", text, ("Dray",), {})]) == [{"Dray": {point.name}}], text
 
 
-def test_the_premise_is_the_whole_sentence_with_stand_ins():
-    text = "Although small, it is bordered by Dray (120 km) and Sill to the north-east, and by the sea to the west."
-    premise = "Although small, Alba is bordered by Bern and Cork to the north-east, and by the sea to the west."
-    assert {claim.questions for claim in claims(text)} == {
-        ((premise, "Alba still borders Bern and Cork to the north-east."),)
-    }
-
-
-@pytest.mark.parametrize(
-    ("text", "hypothesis"),
-    [
-        ("It borders Dray to the north and Sill to the east.", "Alba still borders Bern to the east."),
-        (
-            "It borders Dray and Sill to the north, and Ostra to the east.",
-            "Alba still borders Bern and Dover to the north.",
-        ),
-        ("It was bordered by Dray to the north.", "Alba still borders Bern to the north."),
-        ("It lost its border with Dray to the north in 1990.", "Alba still borders Bern to the north."),
-    ],
-)
-def test_the_model_alone_stops_a_misreading(text, hypothesis, entailment):
-    premise = text.replace("It", "Alba").replace("Dray", "Bern").replace("Sill", "Cork").replace("Ostra", "Dover")
-    assert entailment([(premise, hypothesis)])[0] < language_of("en").hypotheses.confirmed_from
-
-
 def test_the_model_reads_alone_where_no_reader_finds_anything(checker):
     [claim] = claims("Travellers who leave it towards the north soon find themselves in Dray.")
     [checked] = checker.check({"en": [claim]})["en"]

@@ -36,11 +36,11 @@ def test_evaluate_prints_the_figures_and_the_errors_and_draws_the_curves(borderb
 
 
 def test_the_published_method_chooses_its_template_by_the_wording_and_minds_the_inversion(
-    labelled, settings, entailment
+    labelled, settings, general_entailment
 ):
     dray, sill = cases(read_labels(labelled), Snapshot(labelled, settings))
     assert dray.premise == "Kelmar lies south of Dray."
-    system = Inference(entailment.model.name, patterns=True)
+    system = Inference(general_entailment.name, patterns=True)
     assert [system(case).chosen for case in (dray, sill)] == [("north",), ("east",)]
     assert len(system(dray).ranked) == 8
 

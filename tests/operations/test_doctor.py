@@ -114,7 +114,7 @@ def test_the_command_goes_on_after_a_failure(healthy, borderbot, tmp_path):
         env={
             "BORDERBOT_MODEL__NAME": str(tmp_path),
             "HF_HUB_OFFLINE": "1",
-            "BORDERBOT_MODEL__MULTILINGUAL": str(tmp_path),
+            "BORDERBOT_MODEL__MULTILINGUAL": "no/such",
         },
     )
     assert "these checks failed: model, second model\n" in done.stderr

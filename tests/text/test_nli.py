@@ -1,119 +1,109 @@
-import json
 import random
 
 import pytest
 
+from bot.domain.compass import POINTS, Direction
 from bot.domain.stopping import Stop, Stopped
-from bot.settings import Model
-from bot.text.nli import MAX_TOKENS, Entailment, Entailments
-from bot.text.nli.files import folder_of
-
-PREMISE = "X is bordered by Y to the east."
-PAIRS = [
-    (PREMISE, "X borders Y to the east."),
-    (PREMISE, "X borders Y to the west."),
-    ("X lies north of Y.", "X is big."),
-]
+from bot.settings import OWN_MODEL, Model
+from bot.text.nli import Entailment, Entailments, Mark, Premise, Question
+from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
 
 
-def test_scores_tell_entailment_from_the_rest(entailment):
-    assert [score > 0.5 for score in entailment([*PAIRS, PAIRS[0]])] == [True, False, False, True]
+def asked(before="", after=""):
+    """Whether Bern lies east, and whether it lies west."""
+    text, at = f"{before}Alba is bordered by Bern to the east.{after}", len(before)
+    marks = Mark(at, at + 4, is_subject=True), Mark(at + 20, at + 24), Mark(at + 32, at + 36, Direction.E)
+    sides = Direction.E, Direction.W
+    return [Question(Premise(text, marks), f"Alba borders Bern to the {side}.", "Bern", side) for side in sides]
 
 
-def test_the_scores_are_those_of_transformers(entailment):
-    import torch
-    import transformers
-
-    pairs = [*PAIRS, ("Żary’s border with Ålen (7 km) runs north.", "Ålen is near Żary.")]
-    name = entailment.prove()
-    plain = transformers.pipeline("text-classification", str(folder_of(name)), dtype=torch.float32, top_k=None)
-    labels = plain([{"text": premise, "text_pair": hypothesis} for premise, hypothesis in pairs])
-    expected = [next(each["score"] for each in scores if each["label"].lower() == "entailment") for scores in labels]
-    assert Entailment(Model(name=name, precision="float32"))(pairs) == pytest.approx(expected, abs=1e-4)
-    assert Entailment(Model(name=name, precision="bfloat16"))(pairs) == pytest.approx(expected, abs=0.05)
+@pytest.fixture(params=["entailment", "general_entailment"])
+def either(request):
+    return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(scope="module")
-def small_deberta(tmp_path_factory):
-    """The folder of a random network of the default models' architecture, and that network in transformers."""
-    import tokenizers
-    import torch
-    import transformers
-
-    from bot.text.nli.deberta import ARCHITECTURE
-
-    folder = tmp_path_factory.mktemp("deberta")
-    torch.manual_seed(1)
-    config = transformers.DebertaV2Config(
-        **{key: value for key, value in ARCHITECTURE.items() if value is not None and key != "model_type"},
-        vocab_size=50,
-        hidden_size=32,
-        pooler_hidden_size=32,
-        intermediate_size=64,
-        num_hidden_layers=3,
-        num_attention_heads=4,
-        num_labels=3,
-    )
-    network = transformers.DebertaV2ForSequenceClassification(config).eval().requires_grad_(False)
-    for weight in network.parameters():
-        weight += torch.randn_like(weight) * 0.25
-    network.save_pretrained(folder)
-    tokenizers.Tokenizer(tokenizers.models.WordLevel()).save(str(folder / "tokenizer.json"))
-    return folder, network
+def test_scores_tell_entailment_from_the_rest(either):
+    right, wrong = asked()
+    scores = either([right, wrong, right])
+    assert scores[right] > 0.5 > scores[wrong]
 
 
-@pytest.mark.parametrize("cores", [1, 2])
-@pytest.mark.parametrize("onednn", [True, False])
-def test_our_forward_pass_equals_that_of_transformers_at_any_length_and_in_any_batch(small_deberta, onednn, cores):
-    import torch
-
-    from bot.text.nli import deberta
-    from bot.text.nli.hardware import Hardware
-
-    folder, reference = small_deberta
-    seeded, best = random.Random(1), Hardware.best("float32")
-    lengths = [MAX_TOKENS, 300, 130, 129, 128, 40, 40, 40, 39, 12, 12, 3]
-    inputs = [{"input_ids": seeded.choices(range(50), k=length)} for length in lengths]
-    expected = [reference(torch.tensor([each["input_ids"]])).logits[0].softmax(-1).tolist() for each in inputs]
-    before = torch.get_num_threads()
-    torch.set_num_threads(cores)
-    try:
-        network = deberta.Deberta(folder, best._replace(onednn=best.onednn and onednn))
-        found = [*network.probabilities(inputs)]
-        assert torch.get_num_threads() == cores
-    finally:
-        torch.set_num_threads(before)
-    assert deberta.fits(folder)
-    assert found == [pytest.approx(each, abs=1e-4) for each in expected]
+def test_a_premise_too_long_to_read_whole_entails_nothing(either):
+    assert [*either(asked(after=" It is so." * 200)).values()] == [0.0, 0.0]
 
 
-@pytest.mark.parametrize("change", [{"conv_kernel_size": 3}, {"position_buckets": 128}, {"model_type": "bert"}])
-def test_another_architecture_is_left_to_transformers(small_deberta, tmp_path, change):
-    from bot.text.nli import deberta
-
-    folder, _ = small_deberta
-    for name in ("model.safetensors", "tokenizer.json"):
-        (tmp_path / name).symlink_to(folder / name)
-    (tmp_path / "config.json").write_text(json.dumps(json.loads((folder / "config.json").read_text()) | change))
-    assert not deberta.fits(tmp_path)
-
-
-def test_a_premise_too_long_to_read_whole_entails_nothing(entailment):
-    assert entailment([(PREMISE + " It is so." * 200, PREMISE)]) == [0.0]
+def test_a_place_or_a_direction_that_the_premise_lacks_is_not_entailed(entailment):
+    right, _ = asked()
+    absent = [right._replace(direction=side) for side in POINTS if side not in (Direction.E, Direction.W)]
+    absent += right._replace(place="Ford"), right._replace(premise=Premise("")), Question(right.premise, "It is so.")
+    assert set(entailment(absent).values()) == {0.0}
 
 
 def test_a_stop_ends_the_scoring(entailment):
     with pytest.raises(Stopped):
-        Entailment(entailment.model, Stop(0))(PAIRS)
+        Entailment(entailment.name, stop=Stop(0))(asked())
 
 
-def test_languages_other_than_english_share_the_multilingual_model():
+@pytest.mark.parametrize("precision", ["auto", "float32"])
+def test_a_score_does_not_depend_on_what_else_is_asked(precision):
+    """Or shards would give other confidences than one run."""
+    words = "Perhaps Today Once Since 1900 not , small hills Formerly".split()  # noqa: SIM905
+    seeded = random.Random(1)
+    questions = [asked(" ".join(seeded.choices(words, k=seeded.randrange(30))) + "\n")[0] for _ in range(40)]
+    together, alone = Entailment(OWN_MODEL, precision)(questions), Entailment(OWN_MODEL, precision)
+    assert together == pytest.approx({each: alone([each])[each] for each in questions}, abs=2e-4)
+
+
+def test_both_precisions_give_like_scores():
+    questions = [*asked(), *asked("History\n"), *asked("Geography\n", " So it is said.")]
+    exact, rough = (Entailment(OWN_MODEL, precision)(questions) for precision in ("float32", "bfloat16"))
+    assert rough == pytest.approx(exact, abs=0.05)
+
+
+def test_our_tokens_and_our_encoder_are_those_of_transformers(entailment):
+    import torch
+    import transformers
+    from huggingface_hub import hf_hub_download
+
+    from bot.text.nli import network
+    from bot.text.nli.own import Base
+
+    entailment.prove()
+    base, texts = Base(BASE.folder()), ["Żary’s border with Ålen (7 km) runs ☃ north.", "Граничит на юге."]
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_file=hf_hub_download(BASE.name, "tokenizer.json", revision=BASE.commit), pad_token="<pad>"
+    )
+    inputs = tokenizer(texts, padding=True, return_tensors="pt")
+    present = inputs["attention_mask"].bool()
+    assert [base.encoded(Premise(text))[0].tokens for text in texts] == tokenizer(texts)["input_ids"]
+
+    reference = transformers.BertModel.from_pretrained(BASE.name, revision=BASE.commit, num_hidden_layers=3)
+    vectors = base.vectors(inputs["input_ids"]) + reference.embeddings.token_type_embeddings.weight[0]
+    with torch.inference_mode():
+        ours = network.encode(base.weights(3), vectors, present)
+        assert torch.allclose(ours[present], reference(**inputs).last_hidden_state[present], atol=1e-4)
+
+
+def test_the_scores_of_another_model_are_those_of_transformers(general_entailment):
+    import torch
+    import transformers
+
+    questions = [*asked(), Question(Premise("Żary’s border with Ålen (7 km) runs north."), "Ålen is near Żary.")]
+    name = general_entailment.prove()
+    folder = str(Repository(name).folder())
+    plain = transformers.pipeline("text-classification", folder, dtype=torch.float32, top_k=None)
+    labels = plain([{"text": each.premise.text, "text_pair": each.hypothesis} for each in questions])
+    expected = [next(each["score"] for each in scores if each["label"].lower() == "entailment") for scores in labels]
+    assert Entailment(name, "float32")(questions) == pytest.approx(
+        dict(zip(questions, expected, strict=True)), abs=1e-4
+    )
+
+
+def test_languages_that_have_the_same_model_share_it():
     entailments = Entailments(Model(name="no/such"))
-    assert entailments["en"].model.name == "no/such"
+    assert (entailments["en"].name, entailments["fr"].name) == ("no/such", OWN_MODEL)
     assert entailments["fr"] is entailments["ru"]
-    premise = "Арден граничит с Бриллем на севере."
-    pairs = [(premise, "Брилль находится на севере."), (premise, "Брилль находится на юге.")]
-    # Its tokenizer.json asks for long inputs to be cut.
-    pairs.append((premise + " Это так." * 300, premise))
-    right, wrong, too_long = entailments["ru"](pairs)
-    assert right > 0.5 > wrong > too_long == 0
+
+
+def test_our_weights_are_small_enough_to_ship():
+    assert OWN_WEIGHTS.stat().st_size < 10**7

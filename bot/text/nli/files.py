@@ -3,44 +3,82 @@
 import hashlib
 import logging
 import re
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 logger = logging.getLogger(__name__)
 
 
-def folder_of(name: str) -> Path | None:
-    """Where the model is, whole or not. The hub is not asked."""
-    if Path(name).is_dir():
-        return Path(name)
-    from huggingface_hub import try_to_load_from_cache
+class Repository(NamedTuple):
+    """A model on the hub."""
 
-    config = try_to_load_from_cache(name, "config.json")
-    return Path(config).parent if isinstance(config, str) else None
+    name: str
+    commit: str | None = None
+    """None for the newest at the time of the download."""
+    checksums: Mapping[str, str] = {}
+    """With a commit: the files to fetch, each with its SHA-256."""
+
+    def folder(self) -> Path | None:
+        """Where the model is, whole or not. The hub is not asked, and its client is not even imported."""
+        from huggingface_hub.constants import HF_HUB_CACHE
+
+        cached = Path(HF_HUB_CACHE, "--".join(["models", *self.name.split("/")]))
+        newest = cached / "refs" / "main"
+        commit = self.commit or (newest.is_file() and newest.read_text())
+        return folder if commit and (folder := cached / "snapshots" / commit).is_dir() else None
+
+    def download(self, again: Collection[str] = ()) -> Path:
+        """Fetch the files that are not here yet, or else these by force: the hub may keep a copy outside the folder."""
+        from huggingface_hub import list_repo_files, snapshot_download
+
+        files = [*again] or [*self.checksums] or _needed(list_repo_files(self.name))
+        logger.info("Downloading the model %s", self.name)
+        return Path(
+            snapshot_download(self.name, revision=self.commit, allow_patterns=files, force_download=bool(again))
+        )
+
+    def damaged(self, folder: Path) -> list[str]:
+        """The files that do not match their checksums, which no trial of the model need show."""
+        checksums = self.checksums or dict(_linked_checksums(folder))
+        return [name for name, expected in checksums.items() if _differs(folder / name, expected)]
 
 
-def download(name: str) -> Path:
-    """Fetch those files of a model on the hub that are not here yet."""
-    from huggingface_hub import list_repo_files, snapshot_download
+BASE = Repository(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    {
+        "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+        "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
+    },
+)
+"""What our own model is built on."""
 
-    files = [file for file in list_repo_files(name) if "/" not in file]
-    weights = _weights(files)
-    logger.info("Downloading the model %s", name)
-    described = [file for file in files if file.endswith((".json", ".txt", ".model"))]
-    return Path(snapshot_download(name, allow_patterns=[*described, *weights]))
-
-
-def check_weights(folder: Path) -> None:
-    """The hub's cache links to weights under their SHA-256, which shows damage that no trial of the model would."""
-    for name in _weights([file.name for file in folder.iterdir()]):
-        file = folder / name
-        if file.is_symlink() and re.fullmatch("[0-9a-f]{64}", expected := file.readlink().name):
-            with file.open("rb") as stream:
-                if hashlib.file_digest(stream, "sha256").hexdigest() != expected:
-                    raise ValueError(f"{name} is cut short or damaged")
+OWN_WEIGHTS = Path(__file__).with_name("check.safetensors")
 
 
-def _weights(files: list[str]) -> list[str]:
+def _linked_checksums(folder: Path) -> Iterator[tuple[str, str]]:
+    """The hub's cache links to each file under its checksum."""
+    for file in folder.iterdir():
+        if file.is_symlink() and re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", checksum := file.readlink().name):
+            yield file.name, checksum
+
+
+def _differs(file: Path, checksum: str) -> bool:
+    """Large files go by SHA-256, and small ones by their name in git."""
+    if not file.exists():
+        return False
+    digest = hashlib.sha256() if len(checksum) == 64 else hashlib.sha1(b"blob %d\0" % file.stat().st_size)
+    with file.open("rb", buffering=0) as stream:
+        while piece := stream.read(2**24):  # large, since after each this thread waits for its turn
+            digest.update(piece)
+    return digest.hexdigest() != checksum
+
+
+def _needed(files: list[str]) -> list[str]:
     """Many models are published in several formats, of which one is enough."""
-    return [file for file in files if file.endswith(".safetensors")] or [
+    files = [file for file in files if "/" not in file]
+    weights = [file for file in files if file.endswith(".safetensors")] or [
         file for file in files if re.fullmatch(r"pytorch_model.*\.bin", file)
     ]
+    return [*(file for file in files if file.endswith((".json", ".txt", ".model"))), *weights]

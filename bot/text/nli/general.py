@@ -7,7 +7,7 @@ from typing import Any
 import transformers
 
 from bot.text.nli.hardware import Hardware
-from bot.text.nli.network import Pair, Tokens, batches
+from bot.text.nli.questions import MAX_TOKENS, Question
 
 BATCH_TOKENS = 768
 
@@ -15,16 +15,21 @@ BATCH_TOKENS = 768
 class TransformersNetwork:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         self._tokenizer, self._network = load(folder, "AutoModelForSequenceClassification", hardware)
-        self.labels = dict(self._network.config.id2label)
+        labels = [n for n, label in self._network.config.id2label.items() if label.lower().startswith("entail")]
+        if len(labels) != 1:
+            raise ValueError("it has no label for entailment, so it is not an inference model")
+        [self._label] = labels
 
-    def tokens(self, pairs: Sequence[Pair]) -> list[Tokens]:
-        columns = self._tokenizer(*map(list, zip(*pairs, strict=True)))
-        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-    def probabilities(self, inputs: Sequence[Tokens]) -> Iterator[list[float]]:
-        for batch in batches(inputs, BATCH_TOKENS):
-            padded = self._tokenizer.pad(batch, return_tensors="pt").to(self._network.device)
-            yield from self._network(**padded).logits.float().softmax(-1).tolist()
+    def entailments(self, questions: Sequence[Question]) -> Iterator[tuple[Question, float]]:
+        tokens = {question: self._tokenizer(question.premise.text, question.hypothesis) for question in questions}
+        lengths = {question: len(each["input_ids"]) for question, each in tokens.items()}
+        yield from ((question, 0.0) for question in questions if lengths[question] > MAX_TOKENS)
+        waiting = sorted((each for each in questions if lengths[each] <= MAX_TOKENS), key=lengths.__getitem__)
+        while waiting:
+            batch = [waiting.pop() for _ in range(min(len(waiting), BATCH_TOKENS // lengths[waiting[-1]]))]
+            padded = self._tokenizer.pad([tokens[each] for each in batch], return_tensors="pt")
+            logits = self._network(**padded.to(self._network.device)).logits
+            yield from zip(batch, logits.float().softmax(-1)[:, self._label].tolist(), strict=True)
 
 
 def load(folder: Path, kind: str, hardware: Hardware) -> tuple[Any, Any]:

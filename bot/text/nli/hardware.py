@@ -1,4 +1,4 @@
-"""Where a network runs, in which precision, and by which matrix product."""
+"""Where a network runs, and in which precision."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -6,9 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
 import torch
-from torch.nn import functional
 
-Tensor = Any
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -23,21 +21,13 @@ os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 class Hardware(NamedTuple):
     device: str
     dtype: Any
-    onednn: bool
-    """Whether to multiply with oneDNN, which in float32 is up to twice as fast as torch's default."""
 
     @classmethod
     def best(cls, precision: str) -> "Hardware":
-        gpu, cpu = torch.cuda.is_available(), torch.cpu.get_capabilities()
-        native_bfloat16 = not gpu and cpu.get("avx512_bf16", False)
+        gpu = torch.cuda.is_available()
         if precision == "auto":  # without the instructions for it, bfloat16 is several times slower
-            precision = "bfloat16" if native_bfloat16 else "float32"
-        suited = cpu.get("avx2", False) if precision == "float32" else native_bfloat16
-        onednn = not gpu and suited and torch.backends.mkldnn.is_available()
-        return cls("cuda" if gpu else "cpu", getattr(torch, precision), onednn)
-
-    def place(self, tensor: Tensor) -> Tensor:
-        return tensor.float().to(self.device, self.dtype)  # straight from float16 to bfloat16 is five times slower
+            precision = "bfloat16" if not gpu and _has_bfloat16() else "float32"
+        return cls("cuda" if gpu else "cpu", getattr(torch, precision))
 
     def map(self, work: Callable[[T], R], parts: Sequence[T]) -> Iterator[R]:
         """Give the cores a part each. They then never wait for each other, as they do when they share every step."""
@@ -53,21 +43,6 @@ class Hardware(NamedTuple):
             torch.set_num_threads(cores)
 
 
-class Linear:
-    """A dense layer."""
-
-    def __init__(self, weight: Tensor, bias: Tensor, hardware: Hardware) -> None:
-        self._bias, self._onednn = hardware.place(bias), hardware.onednn
-        # Widening 16-bit weights at each use takes a twentieth more time, and half the memory.
-        self._widened = weight.itemsize < hardware.dtype.itemsize
-        self._weight = weight.to(hardware.device) if self._widened else hardware.place(weight)
-        if self._onednn and not self._widened:
-            self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight, 512)
-
-    def __call__(self, rows: Tensor, *, gelu: bool = False) -> Tensor:
-        weight = self._weight.to(rows.dtype) if self._widened else self._weight
-        if self._onednn:
-            activation, approximation = ("gelu", "none") if gelu else ("none", "")
-            return torch.ops.mkldnn._linear_pointwise(rows, weight, self._bias, activation, [], approximation)
-        rows = functional.linear(rows, weight, self._bias)
-        return functional.gelu(rows) if gelu else rows
+def _has_bfloat16() -> bool:
+    """Older releases of torch cannot tell."""
+    return hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -1,0 +1,1 @@
+"""Training the model that checks readings. docs/model.md describes it."""
