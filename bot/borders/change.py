@@ -8,6 +8,7 @@ from bot.domain.evidence import ApprovedBack, Quote, StatementBack
 from bot.domain.outcomes import AlreadyDone, Awaiting, Differs, Invalid, Outcome, Stale
 from bot.domain.places import Item, Statement, Unavailable
 from bot.domain.proposals import Proposal
+from bot.domain.references import citing_inference
 from bot.domain.statements import (
     Json,
     entity_in,
@@ -104,7 +105,7 @@ class AddInferredDirections(AddDirections):
 
     def __init__(self, proposal: Proposal, ids: Vocabulary) -> None:
         super().__init__(proposal, ids)
-        self._inference = proposal.inference(ids)
+        self._inference = citing_inference(proposal, self._directions, ids)
         self.heading += ", inferred from the map or from the neighbour's statement" if self._inference else ""
 
     def obstacle_among(self, related: Mapping[str, Item | Unavailable]) -> Outcome | None:
@@ -124,8 +125,8 @@ class AddInferredDirections(AddDirections):
 
     def statement(self, entity: Json) -> Json:
         snaks: dict[str, list[Json]] = {}
-        for property_id, item in self._inference:
-            snaks.setdefault(property_id, []).append(item_snak(property_id, item))
+        for each in self._inference:
+            snaks.setdefault(each["property"], []).append(each)
         references = [{"snaks": snaks, "snaks-order": [*snaks]}] if snaks else []
         return extended(super().statement(entity), references=references)
 

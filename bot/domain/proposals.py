@@ -1,7 +1,7 @@
 """A proposed edit, and the states that it goes through."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,9 +12,6 @@ from bot.domain.notes import Gap, Search
 from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.surveys import Survey
 from bot.domain.tasks import TaskName as TaskName
-
-if TYPE_CHECKING:  # it needs pydantic, which `--help` does without
-    from bot.domain.vocabulary import Vocabulary
 
 READER = 1
 """The version of the reading code. Raise it after mending a misreading: what older versions stored then waits for
@@ -64,7 +61,7 @@ class Found(StrEnum):
     DIRECTION = "direction"
     """The statement has one."""
     UNREAD = "unread"
-    """There is a border, but it could not be read, or its neighbour was merged."""
+    """There is a border, but it could not be read, its neighbour was merged, or it is left to a later run."""
     NO_BORDER = "no border"
 
 
@@ -144,7 +141,8 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
         if reason == HAS_DIRECTION:
             return Found.DIRECTION
         is_unread = reason in (DISCARDED, ARTICLE_FIRST) or reason.absence in (Absence.REFUSED, Absence.MERGED)
-        return Found.UNREAD if self.target and is_unread else Found.NO_BORDER
+        is_put_off = bool(self.directions)  # as while its passage is too new
+        return Found.UNREAD if self.target and (is_unread or is_put_off) else Found.NO_BORDER
 
     def suggested(self) -> "Proposal":
         """A border that no article speaks of is the map task's, with the direction that its survey gives, if any."""
@@ -155,21 +153,6 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
         line = Line.at(self.survey.neighbour[0], self.survey.basis)
         found = {"directions": line.directions, "evidence": (line,), "doubts": (self.skipped,)}
         return replace(self, task=TaskName.MAP, skipped=None, **found)
-
-    def inference(self, ids: "Vocabulary") -> list[tuple[str, str]]:
-        """The properties and items of the reference that says how the map task found the directions.
-
-        There is none for directions that a reviewer has put in their place.
-        """
-        source = next((piece for piece in self.evidence if piece.stance is Stance.SOURCE), None)
-        if not (self.target and isinstance(source, Line | StatementBack)):
-            return []
-        if set(source.directions) != set(self.directions):
-            return []
-        if isinstance(source, StatementBack):
-            return [(ids.inferred_from, self.target.id)]
-        heuristic = ids.from_shapes if source.basis == "shapes" else ids.from_coordinates
-        return [(ids.heuristic, heuristic), *((ids.stated_in, item) for item in source.data_sets if item)]
 
     def describe(self, piece: Evidence) -> str:
         return piece.describe(self.subject.label, self.target.label if self.target else "the neighbour")

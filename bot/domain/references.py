@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date
 
 from bot.domain.compass import Direction
-from bot.domain.evidence import Quote
+from bot.domain.evidence import Line, Quote, Stance, StatementBack
 from bot.domain.proposals import Proposal
 from bot.domain.statements import Json, item_snak, snak
 from bot.domain.vocabulary import Vocabulary
@@ -32,3 +32,14 @@ def citing_article(proposal: Proposal, quote: Quote, url: str, read: date, ids: 
     if quote.side == "neighbour" and proposal.target:
         snaks.append(item_snak(ids.inferred_from, proposal.target.id))
     return snaks
+
+
+def citing_inference(proposal: Proposal, directions: Collection[Direction], ids: Vocabulary) -> list[Json]:
+    """The snaks that say how directions were found without an article. There are none for a reviewer's own."""
+    source = next((piece for piece in proposal.evidence if piece.stance is Stance.SOURCE), None)
+    if not (proposal.target and isinstance(source, Line | StatementBack) and set(source.directions) == set(directions)):
+        return []
+    if isinstance(source, StatementBack):
+        return [item_snak(ids.inferred_from, proposal.target.id)]
+    heuristic = item_snak(ids.heuristic, ids.from_shapes if source.basis == "shapes" else ids.from_coordinates)
+    return [heuristic, *(item_snak(ids.stated_in, item) for item in source.data_sets if item)]

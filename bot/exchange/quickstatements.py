@@ -7,11 +7,9 @@ checks nothing, so whatever it could get wrong is left out here.
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
-from msgspec.structs import replace
-
 from bot.domain.compass import Direction, in_words
 from bot.domain.proposals import Proposal
-from bot.domain.references import citing_article, quotes_for
+from bot.domain.references import citing_article, citing_inference, quotes_for
 from bot.domain.statements import Json, entity_in
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
@@ -79,11 +77,13 @@ def _fields(record: Record, card: Card, read: datetime, settings: Settings) -> I
     for point in card.directions:
         yield from (ids.direction, ids.points[point])
     quote = next(iter(quotes_for(record.proposal, record.directions)), None)
+    snaks = []
     if quote and quote.site in ids.wikipedias and card.source_url:
-        for snak in citing_article(record.proposal, quote, card.source_url, read, ids):
-            yield from (f"S{snak['property'][1:]}", _value(snak))
-    for property_id, item in replace(record.proposal, directions=record.directions).inference(ids):
-        yield from (f"S{property_id[1:]}", item)
+        snaks = citing_article(record.proposal, quote, card.source_url, read, ids)
+    elif record.proposal.task.about.fills_in_for:
+        snaks = citing_inference(record.proposal, record.directions, ids)
+    for snak in snaks:
+        yield from (f"S{snak['property'][1:]}", _value(snak))
 
 
 def _value(snak: Json) -> str:

@@ -5,6 +5,8 @@ from bot.borders.map_task import FromTheMap
 from bot.domain.compass import Direction
 from bot.domain.gate import decide
 from bot.domain.proposals import ARTICLE_FIRST, HAS_DIRECTION, MAP_NEEDS_REVIEW
+from bot.domain.references import citing_inference
+from bot.domain.statements import entity_in
 from bot.settings import Settings
 from bot.sources.boundaries import BoundaryFiles, WithBoundaries
 from bot.sources.snapshot import Snapshot
@@ -36,7 +38,10 @@ def propose(tmp_path):
 
 def told(proposal):
     settings = Settings()
-    return decide(proposal, settings.gate).decision, [*proposal.directions], proposal.inference(settings.ids)
+    cited = [
+        (each["property"], entity_in(each)) for each in citing_inference(proposal, proposal.directions, settings.ids)
+    ]
+    return decide(proposal, settings.gate).decision, [*proposal.directions], cited
 
 
 def test_clear_shapes_are_written_with_their_opposite_and_cite_their_data_set(propose):

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
+from bot.domain.gate import TOO_NEW
 from bot.domain.outcomes import Protected
 from bot.domain.places import Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State
@@ -254,3 +255,9 @@ def test_the_map_task_learns_what_is_about_to_be_written(engine, settings, clien
     post(client, "/approve", seen="3.1", direction="northeast")
     found = coming_directions(engine, WIKI, Policy.of(settings), ["Q1", "Q2", "Q5"])
     assert found == {("Q5", "Q6"): ("north",), ("Q1", "Q2"): ("northeast",)}
+
+
+def test_a_border_whose_passage_is_too_new_keeps_its_place_unfinished(engine, client):
+    store(engine, [proposal(skipped=Reason(TOO_NEW))])
+    assert client.get("/coverage.json").json["totals"]["left"] == 1
+    assert TOO_NEW[1:] in client.get("/places/Q1").text
