@@ -8,7 +8,7 @@ import typer
 
 from bot.cli import common
 from bot.cli.boundaries import bounded, show_matches, with_boundaries
-from bot.cli.scopes import open_source, scoped
+from bot.cli.scopes import scoped
 from bot.domain.errors import UsageError
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ def audit(
     from bot.exchange.audit import wikitable
     from bot.pipeline.audit import audit_source, storing_corrections
     from bot.pipeline.log import check_replaceable, new_log, open_log
+    from bot.sources.opening import open_source
 
     settings, stop = common.settings_from(config), common.stop_on_signals()
     if output and output.suffix.lower() not in (".wiki", ".txt", ""):

@@ -10,7 +10,7 @@ import typer
 from bot.cli import filters
 from bot.cli.common import Config, printable, settings_from
 from bot.cli.files import Force, Output, format_for, write_output
-from bot.cli.scopes import open_source, scoped
+from bot.cli.scopes import scoped
 from bot.domain.stopping import Stop
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def coverage(
 ) -> None:
     """Show for each place that runs have read how many borders are done, ready, waiting, unstated and left.
 
-    Ready borders would be written by `apply`, and waiting ones need a review. For unstated ones no article gives
+    `apply` writes the ready ones, and waiting ones need a review. For unstated ones no article gives
     a direction; `run --task map` proposes one.
     Only --sparql, --category and --class contact a wiki.
 
@@ -58,6 +58,7 @@ def coverage(
     from bot.exchange import coverage as listings
     from bot.review.cards import percent
     from bot.sources.base import Wanted
+    from bot.sources.opening import open_source
     from bot.sources.scope import Scope
     from bot.store import reports
     from bot.store.coverage import OF_BORDERS, Coverage, refresh

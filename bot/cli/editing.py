@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.cli import edit_reports as show
 from bot.cli.common import printable
-from bot.cli.filters import stored_items
+from bot.cli.filters import known_run, stored_items
 from bot.cli.scopes import scope_from
 from bot.domain.errors import Failure, UsageError
 from bot.domain.stopping import Stop
@@ -75,9 +75,14 @@ def apply_pending(
 
 
 def undo_written(
-    engine: Engine, settings: Settings, names: Sequence[str], max_edits: int | None, stop: Stop | None
+    engine: Engine,
+    settings: Settings,
+    names: Sequence[str],
+    max_edits: int | None,
+    stop: Stop | None,
+    run: int | None = None,
 ) -> None:
-    """Take back a batch, or what was written on some items.
+    """Undo a batch, or what was written on some items or from one run.
 
     Without a `stop`, which only --write supplies, just list it.
     """
@@ -87,10 +92,11 @@ def undo_written(
         raise UsageError(
             f"batch {batch} is itself an undo; `borderbot reopen {batch}` lets the bot write all that again"
         )
-    written = to_undo(engine, wiki, batch, items)
+    written = to_undo(engine, wiki, batch, items, known_run(engine, run))
     open_edits = [edit for edit in unsettled(engine, wiki) if edit.batch in {each.batch for each in written}]
     if stop is None or not written:
-        what = " on ".join(filter(None, (batch and f"batch {batch}", ", ".join(items or ()))))
+        made_by = " from ".join(filter(None, (batch and f"batch {batch}", f"run {run}" if run else "")))
+        what = " on ".join(filter(None, (made_by, ", ".join(items or ()))))
         additions = [addition for each in written for addition in not_undone(engine, each)]
         return show.show_additions(what, additions, len(open_edits), max_edits)
     announce(settings, stop)

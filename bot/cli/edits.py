@@ -6,16 +6,14 @@ import typer
 
 from bot.cli import filters, scopes
 from bot.cli.common import Config, MaxEdits, MaxTime, Write, settings_from, stop_on_signals
+from bot.domain.errors import UsageError
 
 commands = typer.Typer()
 
-BatchOrItems = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="BATCH|ITEM...",
-        help="A batch (the id that `status` shows, or its EditGroups URL), items, or a batch and some of its items.",
-    ),
-]
+BATCH_OR_ITEMS = typer.Argument(
+    metavar="BATCH|ITEM...",
+    help="A batch (the id that `status` shows, or its EditGroups URL), items, or a batch and some of its items.",
+)
 
 
 @commands.command()
@@ -59,34 +57,40 @@ def apply(
 
 @commands.command()
 def undo(
-    names: BatchOrItems,
+    names: Annotated[list[str] | None, BATCH_OR_ITEMS] = None,
+    run: Annotated[
+        int | None, typer.Option("--run", metavar="N", min=1, max=2**31 - 1, help="Only what this run proposed.")
+    ] = None,
     write: Write = False,
     max_edits: MaxEdits = None,
     max_time: MaxTime = None,
     config: Config = None,
 ) -> None:
-    """Take back exactly what the bot wrote, in a batch or on some items, and keep what others have edited since.
+    """Remove exactly what the bot wrote in a batch, on some items or from a run. Others' edits stay.
 
-    Without --write it lists what it would take back, and contacts no wiki.
+    Without --write it lists what it would remove, and contacts no wiki.
 
     \b
     Examples:
       borderbot undo 3f9c2a71b0de
       borderbot undo 3f9c2a71b0de --write
       borderbot undo Q142 Belgium --write
+      borderbot undo --run 3 --write
     """
+    if not (names or run):
+        raise UsageError("name a batch, some items, or a run with --run; `borderbot status` lists batches and runs")
     stop = stop_on_signals(max_time) if write else None
 
     from bot.cli.editing import undo_written
     from bot.store.database import open_database
 
     settings = settings_from(config)
-    undo_written(open_database(settings), settings, names, max_edits, stop)
+    undo_written(open_database(settings), settings, names or (), max_edits, stop, run)
 
 
 @commands.command()
-def reopen(names: BatchOrItems, config: Config = None) -> None:
-    """Let the bot write again what you took back with `undo`. What another person removed stays removed.
+def reopen(names: Annotated[list[str], BATCH_OR_ITEMS], config: Config = None) -> None:
+    """Let the bot write again what you removed with `undo`. What another person removed stays removed.
 
     It edits no wiki: the next `apply` lists the proposals, and `apply --write` writes them.
 

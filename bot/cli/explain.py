@@ -7,7 +7,6 @@ import typer
 
 from bot.cli import common
 from bot.cli.boundaries import bounded, show_matches, with_boundaries
-from bot.cli.scopes import open_source
 from bot.domain.errors import Failure, UsageError
 from bot.domain.stopping import Stop
 from bot.domain.tasks import DEFAULT_TASK, TaskName
@@ -43,8 +42,9 @@ def explain(
       borderbot explain Weilerbach --task part-of
     """
     from bot.cli.explain_reports import show_explanation
-    from bot.pipeline.explain import has_direction, is_named, present_directions, read_now
+    from bot.pipeline.explain import could_know, has_direction, is_named, present_directions, read_now
     from bot.pipeline.tasks import make_task
+    from bot.sources.opening import open_source
     from bot.sources.scope import Scope
 
     settings = common.settings_from(config)
@@ -56,6 +56,8 @@ def explain(
         return with_boundaries(opened, boundaries, settings)
 
     stored = None if snapshot or live or boundaries else _last_read(item, task, settings)
+    if stored and neighbour and not could_know(stored.results, neighbour):
+        stored = None
     results = stored.results if stored else read_now(reader, source(item), settings)
     if boundaries:
         show_matches(source(item), settings)
@@ -78,6 +80,7 @@ def explain(
 
 
 def _last_read(item: str, task: TaskName | None, settings: "Settings") -> "LastResults | None":
+    from bot.pipeline.explain import with_corrections
     from bot.sources.labels import ambiguous
     from bot.sources.names import ItemName
     from bot.store.database import open_database
@@ -88,4 +91,7 @@ def _last_read(item: str, task: TaskName | None, settings: "Settings") -> "LastR
     subjects = [name.item] if name.item else subjects_labelled(engine, name.title)
     if len(subjects) > 1:
         raise ambiguous(name, subjects)
-    return last_results(engine, subjects[0], Policy.of(settings), task) if subjects else None
+    if not (subjects and (last := last_results(engine, subjects[0], policy := Policy.of(settings), task))):
+        return None
+    audited = None if task else last_results(engine, subjects[0], policy, TaskName.CORRECTIONS)
+    return last._replace(results=with_corrections(last.results, audited.results)) if audited else last

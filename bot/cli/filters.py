@@ -55,14 +55,20 @@ class Choice(NamedTuple):
     def filter(self, engine: "Engine", usual: Sequence["Status"], possible: Sequence["Status"]) -> "Filter":
         """`usual` are the statuses that count if no decision is named; `possible`, those that may be named."""
         from bot.store.queue import Filter
-        from bot.store.reports import find_run
 
-        with engine.connect() as connection:
-            if self.run and not find_run(connection, self.run):
-                raise UsageError(f"there is no run {self.run}; `borderbot status` lists the runs")
+        known_run(engine, self.run)
         statuses = tuple(_status(word, possible) for word in self.decisions or ()) or tuple(usual)
         regions = known_regions(engine, self.regions or ())
         return Filter(statuses, task=self.task, regions=regions, run=self.run, items=stored_items(engine, self.named))
+
+
+def known_run(engine: "Engine", run: int | None) -> int | None:
+    from bot.store.reports import find_run
+
+    with engine.connect() as connection:
+        if run and not find_run(connection, run):
+            raise UsageError(f"there is no run {run}; `borderbot status` lists the runs")
+    return run
 
 
 def known_regions(engine: "Engine", names: Sequence[str]) -> tuple[str, ...]:

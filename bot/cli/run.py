@@ -7,7 +7,7 @@ import typer
 
 from bot.cli import common
 from bot.cli.boundaries import bounded, show_matches, with_boundaries
-from bot.cli.scopes import open_source, scoped
+from bot.cli.scopes import scoped
 from bot.domain.errors import Failure, UsageError
 from bot.domain.proposals import TaskName
 from bot.domain.tasks import DEFAULT_TASK
@@ -55,6 +55,7 @@ def run(
     from bot.pipeline.batches import Shard
     from bot.pipeline.log import check_replaceable
     from bot.pipeline.tasks import make_task
+    from bot.sources.opening import open_source
 
     settings, stop = common.settings_from(config), common.stop_on_signals(max_time)
     if log and not force:

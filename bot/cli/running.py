@@ -50,7 +50,7 @@ def perform_run(job: RunRequest, source: Source, settings: Settings, stop: Stop)
         run = Run(engine, job.task, source.wiki, scope, recipe, str(log), snapshot=bool(job.snapshot))
 
         def report(places: int, results: Results) -> None:
-            file.writelines(log_line(*result) for result in results)
+            file.writelines(log_line(*result, run.id) for result in results)
             file.flush()
             refresh(engine, Policy.of(settings), {proposal.subject.id for proposal, _ in results})
             proposed = [result for result in results if result[1].decision is not Decision.SKIP]

@@ -11,7 +11,6 @@ from typer import Argument, Option
 from bot.domain.errors import UsageError
 
 if TYPE_CHECKING:
-    from bot.sources.base import Source
     from bot.sources.scope import Scope
 
 ItemsFiles = Annotated[
@@ -82,15 +81,3 @@ def with_options(parameter: str, make: Callable[..., object], command: Callable[
     extended.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     extended.__annotations__ = {each.name: each.annotation for each in parameters}
     return extended
-
-
-def resolve_scope(*arguments: Any) -> "Scope":
-    from bot.sources import opening
-
-    return opening.resolve_scope(*arguments)
-
-
-def open_source(*arguments: Any) -> "Source":
-    from bot.sources import opening
-
-    return opening.open_source(*arguments)

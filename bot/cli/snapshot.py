@@ -7,7 +7,7 @@ import typer
 
 from bot.cli import common
 from bot.cli.boundaries import bounded, show_matches, with_boundaries
-from bot.cli.scopes import resolve_scope, scoped
+from bot.cli.scopes import scoped
 from bot.domain.errors import Failure
 from bot.domain.proposals import TaskName
 from bot.domain.stopping import Stopped
@@ -43,6 +43,7 @@ def snapshot(
     from bot.pipeline.batches import in_batches
     from bot.pipeline.tasks import make_task
     from bot.sources.boundaries import WithBoundaries
+    from bot.sources.opening import resolve_scope
     from bot.sources.saving import SUBJECTS, RecordingSource, check_free
 
     settings, stop = common.settings_from(config), common.stop_on_signals()

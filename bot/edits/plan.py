@@ -31,7 +31,7 @@ class Plan:
     def __init__(self, engine: Engine, settings: Settings, wanted: Filter = DUE, sample: Sample | None = None) -> None:
         self._engine, self._editing, self._policy = engine, settings.editing, Policy.of(settings)
         self._assumed = 0
-        """The trial edits that a preview has listed."""
+        """The test edits that a preview has listed."""
         self._wanted = {task: replace(wanted, task=task) for task in TaskName if wanted.task in (None, task)}
         if sample:
             drawn = heapq.nsmallest(

@@ -86,7 +86,7 @@ def _row(card: Card, page: str) -> tuple[str, ...]:
 def _evidence(card: Card) -> str:
     """Every account, with the words of those that were not followed."""
     return " ".join(
-        f"{each.evidence.stance}: {each.summary}"
+        f"{each.evidence.stance.word}: {each.summary}"
         + (f" “{each.quote.sentence}”" if each.quote and each.quote.stance is not Stance.SOURCE else "")
         for each in card.evidence
     )

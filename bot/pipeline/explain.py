@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from bot.domain.audits import AuditLine
 from bot.domain.errors import Failure
-from bot.domain.gate import decide
+from bot.domain.gate import Verdict, decide
 from bot.domain.places import Place, Unavailable, readable
 from bot.domain.proposals import HAS_DIRECTION, Proposal, Reason
 from bot.domain.stopping import Stop
@@ -37,6 +39,24 @@ def read_unstored(task: Task[Any], source: Source, subjects: Sequence[str], sett
         if isinstance(item, Unavailable):
             made[id_] = [Proposal(task.name, Place(id_, id_), skipped=Reason.of("the item", item))]
     return [(proposal, decide(proposal, settings.gate)) for id_ in subjects for proposal in made.get(id_, ())]
+
+
+def with_corrections(results: Results, audited: Results) -> Results:
+    """Where an audit has proposed a correction, that stands for the statement. It stores no evidence on the others."""
+    corrections = {result[0].statement: result for result in audited if not result[0].skipped}
+
+    def shown(proposal: Proposal, verdict: Verdict) -> tuple[Proposal, Verdict]:
+        if proposal.task.about.replaces and proposal.skipped:
+            return replace(proposal, skipped=HAS_DIRECTION), verdict
+        correction = corrections.get(proposal.statement) if has_direction(proposal) else None
+        return correction or (proposal, verdict)
+
+    return [shown(*result) for result in results]
+
+
+def could_know(results: Results, neighbour: str) -> bool:
+    """False where only an audit has read the place, since that looks at no border without a direction."""
+    return any(not each.task.about.replaces or is_named(each.target, neighbour) for each, _ in results)
 
 
 def has_direction(proposal: Proposal) -> bool:

@@ -4,6 +4,7 @@ import math
 
 from msgspec import Struct
 
+from bot.borders.doubts import OF_THE_MAP
 from bot.domain.compass import Direction
 from bot.domain.decisions import Word, not_taken_back
 from bot.domain.evidence import Bearing, Evidence, Quote, Stance
@@ -17,9 +18,10 @@ from bot.store.borders import Record
 from bot.store.decisions import Seen, last_word, may_take_back
 from bot.store.policy import DEMO, Policy, Status
 
+MAP_FLAWS = {flaw.kind for flaw in OF_THE_MAP}
 STATUS_WORDS = {
     Status.REVIEW: "waiting",
-    Status.WRITE: "would be written",
+    Status.WRITE: "ready",
     Status.SKIP: "below the threshold",
     Status.SILENT: "unstated",
     Status.WRITING: "being written",
@@ -92,6 +94,8 @@ class Card(Struct, frozen=True):
     replaces: tuple[Direction, ...] = ()
     """The directions that the statement has now, where the proposal is to correct them."""
     survey: Survey | None = None
+    map_flaw: str = ""
+    """Why there is no survey, if that is known."""
     opinions: tuple[Opinion, ...] = ()
 
     @property
@@ -217,6 +221,7 @@ def card_of(
         objector=record.objector,
         replaces=proposal.replaces,
         survey=proposal.survey,
+        map_flaw=next((str(doubt) for doubt in proposal.doubts if doubt.kind in MAP_FLAWS), ""),
         opinions=_opinions(record) if record.decisions else (),
     )
 

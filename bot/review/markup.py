@@ -168,6 +168,9 @@ def _legend(card: Card, drawing: Map | None, bearing: float | None) -> str:
         scale = f"{_name(card.target)} has no position."
     else:
         scale = drawing.across and f"About {drawing.across} across"
+        if bearing is None and card.task.about.has_directions:
+            flaw = escape(card.map_flaw) or "these positions give no bearing that can be trusted"
+            keys += f"<p>The map is no evidence here: {flaw}.</p>\n"
     return f"<div data-judged>{keys}<p>{scale}</p></div>"
 
 

@@ -16,7 +16,7 @@ from bot.store.queue import COUNTED
 
 ROSE_KEYS = dict(zip(PRINCIPAL_POINTS, "89632147", strict=True))
 """As they lie on a number pad."""
-REJECTING = {Status.WRITE: "Veto", Status.APPROVED: "Object"}
+REJECTING = {Status.APPROVED: "Object"}
 """What the button is called where it is not "Reject"."""
 CARD_PARTS: tuple[Callable[..., str], ...] = (badge, claim, full_card, judged_parts, region_map, sentence)
 

@@ -10,6 +10,7 @@ from rich.text import Text
 from bot.domain.compass import Direction, in_words, on_opposite_sides
 from bot.domain.proposals import State
 from bot.review.cards import Card, card_of, percent
+from bot.review.glosses import glosses
 from bot.review.pairs import OtherSide, other_side
 from bot.review.typed import parse_directions
 from bot.settings import Settings
@@ -136,13 +137,16 @@ class TerminalReview:
             now_says = f"The statement now says {in_words(card.replaces)}"
             self._say(f"  {now_says}. Approving replaces another editor’s work.", "bold red")
         for finding in card.sources + card.checks:
-            self._say(f"  {finding.evidence.stance}: {finding.summary}", STYLES.get(finding.evidence.stance, ""))
+            self._say(f"  {finding.evidence.stance.word}: {finding.summary}", STYLES.get(finding.evidence.stance, ""))
             if finding.quote:
                 pieces = ((self._printable(text), STYLES.get(kind or "", "")) for text, kind in finding.quote.fragments)
                 self._console.print(Text.assemble("  “", *pieces, "”"))
+                if finding.quote.language != "en":
+                    named = card.subject if finding.quote.side == "neighbour" else card.target
+                    self._say("  " + " · ".join(map(" = ".join, glosses(finding.quote, named.label))), "dim")
                 self._say(f"  {finding.url or finding.quote.title}", "dim")
         for reason in card.reasons:
-            self._say(f"  held back: {reason}", "yellow")
+            self._say(f"  why it waits: {reason}", "yellow")
         if card.unknown_points:
             self._say(f"  No item is known for {in_words(card.unknown_points)}: correct it or reject it.", "red")
         if offer:

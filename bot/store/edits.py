@@ -20,7 +20,18 @@ from bot.store.database import writing
 from bot.store.decisions import PASSED_OVER, approvals, lapses, withdraw
 from bot.store.packing import as_json
 from bot.store.readings import read_again
-from bot.store.schema import additions, batches, clearances, edits, now, outcomes, proposals, reopenings
+from bot.store.schema import (
+    additions,
+    batches,
+    clearances,
+    edits,
+    now,
+    outcomes,
+    proposals,
+    reopenings,
+    runs,
+    sightings,
+)
 
 UNSETTLED = edits.c.stage.not_in([Stage.DONE, Stage.NOT_SAVED])
 STANDING = additions.c.undone.is_(None) & additions.c.reverted.is_(None)
@@ -47,13 +58,15 @@ class WatchedEdit(NamedTuple):
 
 
 class UndoTarget(NamedTuple):
-    """What one batch wrote, on all its items or on some."""
+    """What one batch wrote, on all its items or on some; with `run`, only what that run proposed."""
 
     batch: str
     items: tuple[str, ...] | None = None
+    run: int | None = None
 
     def condition(self) -> sa.ColumnElement[bool]:
-        return (edits.c.batch_id == self.batch) & _on(self.items)
+        """On `edits` joined with `additions`."""
+        return (edits.c.batch_id == self.batch) & _on(self.items) & _from_run(self.run)
 
 
 class Attempt(NamedTuple):
@@ -226,15 +239,24 @@ def last_attempt(connection: sa.Connection, proposal_id: int) -> Attempt | None:
     return Attempt(row.batch_id, None, f"{row.name}: {row.detail}" if row.detail else row.name) if row else None
 
 
-def to_undo(engine: sa.Engine, wiki: str, batch: str | None, items: tuple[str, ...] | None) -> list[UndoTarget]:
+def _from_run(run: int | None) -> sa.ColumnElement[bool]:
+    if run is None:
+        return sa.true()
+    proposed = additions.c.proposal_id.in_(sa.select(sightings.c.proposal_id).filter_by(run_id=run))
+    return proposed & (edits.c.sent >= sa.select(runs.c.started).filter_by(id=run).scalar_subquery())
+
+
+def to_undo(
+    engine: sa.Engine, wiki: str, batch: str | None, items: tuple[str, ...] | None, run: int | None = None
+) -> list[UndoTarget]:
     """The batches that have left something on these items, or whose edits or undo are not settled; newest first."""
-    left = sa.exists().where(additions.c.edit_id == edits.c.id, additions.c.undone.is_(None))
+    left = sa.exists().where(additions.c.edit_id == edits.c.id, additions.c.undone.is_(None), _from_run(run))
     original = sa.func.coalesce(batches.c.undoes, batches.c.id)
     query = sa.select(original).join_from(edits, batches).where(edits.c.wiki == wiki, _on(items), left | UNSETTLED)
     query = query.where(original == batch) if batch else query
     with engine.connect() as connection:
         found = connection.scalars(query.group_by(original).order_by(sa.func.max(edits.c.id).desc()))
-        return [UndoTarget(each, items) for each in found]
+        return [UndoTarget(each, items, run) for each in found]
 
 
 def not_undone(engine: sa.Engine, which: UndoTarget | WatchedEdit) -> list[Addition]:
@@ -260,7 +282,7 @@ def watched(
     """The latest edits of which something still stands."""
     stands = sa.exists().where(additions.c.edit_id == edits.c.id, STANDING)
     query = sa.select(edits.c.id, edits.c.item, edits.c.watched).filter_by(wiki=wiki).where(stands)
-    query = query.where(written.condition()) if written else query
+    query = query.where(written._replace(run=None).condition()) if written else query
     with engine.connect() as connection:
         return [WatchedEdit(*row) for row in connection.execute(query.order_by(edits.c.id.desc()).limit(limit))]
 

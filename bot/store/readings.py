@@ -69,10 +69,12 @@ def last_readings(connection: sa.Connection, records: Collection[Record]) -> dic
 
 
 def last_results(engine: sa.Engine, subject: str, policy: Policy, task: str | None = None) -> LastResults | None:
-    """Which run last read the subject, and all that it found."""
+    """Which run last read the subject, and all that it found. Without `task`, an audit comes last."""
     named = sa.and_(readings.c.subject == subject, readings.c.task == task if task else sa.true())
+    is_audit = readings.c.task.in_([each for each in TaskName if each.about.replaces])
     with engine.connect() as connection:
-        row = connection.execute(sa.select(readings).where(named).order_by(readings.c.run_id.desc()).limit(1)).first()
+        latest = sa.select(readings).where(named).order_by(is_audit, readings.c.run_id.desc())
+        row = connection.execute(latest.limit(1)).first()
         if not row:
             return None
         run, task = connection.execute(sa.select(runs).filter_by(id=row.run_id)).one(), TaskName(row.task)

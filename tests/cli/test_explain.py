@@ -1,5 +1,5 @@
 from bot.cli.run import DEMO
-from tests.snapshots import kelmar, save
+from tests.snapshots import kelmar, page, save
 from tests.sources.world import claim, entity
 
 SOUTH = "Q667"
@@ -44,3 +44,20 @@ def test_part_of(borderbot):
     shown = borderbot("explain", "Dremmen", "--task", "part-of", "--snapshot", DEMO / "part-of").stdout
     assert "gehört zur Stadt Heinsberg" in shown
     assert "skipped (a deprecated statement names the parent: Heinsberg)" in shown
+
+
+def test_an_audit_adds_its_corrections_to_what_a_run_found(borderbot, tmp_path):
+    entities = [
+        entity("Q1", "Kelmar", P625=(5, 5), P47=[claim("Q2", P654=SOUTH), "Q3", claim("Q4", P654=SOUTH)]),
+        *(
+            entity(f"Q{n}", name, P625=at)
+            for n, name, at in [(2, "Dray", (5, 5.5)), (3, "Sill", (6, 5)), (4, "Wend", (5, 4.5))]
+        ),
+    ]
+    folder = save(tmp_path / "s", entities, [page("Kelmar", "Q1", "Kelmar borders [[Sill]] to the east.")])
+    borderbot("audit", "--snapshot", folder, "--propose")
+    assert "add --live or --snapshot" in borderbot("explain", "Kelmar", "Wend").stdout
+    borderbot("run", "--snapshot", folder)
+    borderbot("audit", "--snapshot", folder, "--propose")
+    shown = borderbot("explain", "Kelmar").stdout
+    assert all(words in shown for words in ("Sill lies east of Kelmar", "Dray lies north of Kelmar", "Wend (Q4)"))

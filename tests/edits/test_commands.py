@@ -10,6 +10,8 @@ import time
 import pytest
 
 from bot.domain.proposals import State
+from bot.store.database import writing
+from bot.store.schema import sightings
 from tests.conftest import BORDERBOT
 from tests.edits.operator import Operator
 from tests.edits.site import Wiki, open_site
@@ -185,3 +187,21 @@ def test_a_bot_password_without_the_grant_to_edit_is_told_so(wikidata, site, ope
     done = borderbot("apply", "--write", status=1, env=login | {"BORDERBOT_WIKIS__WIKIBASE": wikidata.api_url})
 
     assert ("Edit existing pages" in done.stderr, wikidata.writes) == (True, [])
+
+
+def test_undo_of_a_run_leaves_what_other_runs_proposed_in_the_same_edit(site, operator, borderbot):
+    north, east = site.borders("north", "east")
+    operator.store(north, east)
+    operator.apply()
+    with writing(operator.engine) as connection:  # as if run 1 had not read the second border
+        connection.execute(sightings.delete().filter_by(proposal_id=operator.record(east).id))
+    (later,) = operator.store(*site.borders("west"))
+    operator.apply()
+    operator.store(north)  # run 3 reads an old snapshot, and so has proposed nothing
+
+    assert north.target.label not in borderbot("undo", "--run", "3").stdout
+    borderbot("undo", "--run", "1", "--write")
+
+    assert [site.directions(each) for each in (north, east, later)] == [[], ["east"], ["west"]]
+    assert "there is no run 9" in borderbot("undo", "--run", "9", status=2).stderr
+    assert "name a batch" in borderbot("undo", "--write", status=2).stderr

@@ -150,7 +150,7 @@ def test_the_wikitable(engine, borderbot):
     ]
     assert [len(cells) for cells in rows] == [6, 6]
     assert [cell.contents.strip_code().strip() for cell in rows[1]] == [
-        *("Brill lies north of Arden", "would be written", "99.9%", ""),
+        *("Brill lies north of Arden", "ready", "99.9%", ""),
         "Arden borders Brill to the north. (en: Arden)",
         "agrees: By their coordinates, Brill lies north of Arden (0°).",
     ]

@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from msgspec.structs import replace
 
+from bot.borders.doubts import BLURRED
 from bot.domain.compass import Direction
 from bot.domain.evidence import APPEAL, STAND_INS, Bearing, Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
@@ -194,3 +195,9 @@ def test_a_map_that_does_not_count_says_why():
     assert "2° from “west”. That does not count, because the border is that of an overseas part of France" in overseas
     around = Bearing.of(Survey("shapes", stretches=(90.0, 270.0)), [Direction.W])
     assert "it fits only a part" in around.describe("Lesotho", "South Africa")
+
+
+def test_a_map_that_is_distrusted_says_why_also_after_a_correction(engine, client):
+    store(engine, [proposal(evidence=proposal().quotes, doubts=(BLURRED,))])
+    post(client, "/approve", seen="1.1", direction="east")
+    assert f"The map is no evidence here: {BLURRED.kind}." in text_of(card(client).find(".//figcaption"))

@@ -185,7 +185,7 @@ def test_a_run_lists_its_would_be_writes_and_any_can_be_vetoed(engine, client):
     store(engine, [suburb()])
     assert client.get("/runs/1.json").json["statuses"] == {"write": 1, "review": 1}
     [veto] = parse(client.get("/runs/1?status=write").text).iterfind(".//button[@form='veto']")
-    assert veto.text == "Veto"
+    assert veto.text == "Reject"
     post(client, "/reject", seen=veto.get("value"))
     assert client.get("/runs/1.json").json["statuses"] == {"rejected": 1, "review": 1}
 
@@ -195,5 +195,5 @@ def test_the_dashboard(engine, client):
     post(client, "/approve", seen=["1.1", "2.1"])
     post(client, "/reject", seen="3.1")
     page = parse(client.get("/dashboard").text)
-    assert text_of(page.find(".//ul")) == "1 waiting 1 would be written 2 approved 0 written 1 rejected 0 reverted"
+    assert text_of(page.find(".//ul")) == "1 waiting 1 ready 2 approved 0 written 1 rejected 0 reverted"
     assert "80–90% 66.6% of 3 01" in map(text_of, page.iter("tr"))

@@ -18,7 +18,7 @@ def test_every_decision_can_be_made_in_a_terminal(engine, borderbot):
     assert (records(engine)[1].reviewer, records(engine)[1].directions) == ("Ada", ("northeast", "east"))
     for text in (
         "“Arden 1 borders Brill 1 to the north.”",
-        "held back: no independent",
+        "why it waits: no independent",
         "“up” is not a direction",
         "point opposite ways",
         "The English article “Arden 1” puts Brill 1 north of Arden 1.",

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.cli import scopes
 from bot.domain.stopping import Stop
 from bot.settings import Settings
+from bot.sources import opening
 from bot.sources.base import Wanted
 from bot.sources.live.api import Wiki
 from bot.sources.scope import Scope
@@ -15,7 +15,7 @@ def open_wiki(live):
 
 @pytest.fixture
 def open_source(live):
-    return lambda **scope: scopes.open_source(
+    return lambda **scope: opening.open_source(
         Scope(**scope), Wanted.BORDERS_WITHOUT_DIRECTION, None, Settings(), Stop()
     )
 

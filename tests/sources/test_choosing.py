@@ -2,13 +2,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli.scopes import open_source
 from bot.domain.errors import UsageError
 from bot.domain.stopping import Stop
 from bot.settings import Settings
 from bot.settings.loading import load_settings
 from bot.sources.base import Wanted
 from bot.sources.live.sparql import QueryService
+from bot.sources.opening import open_source
 from bot.sources.scope import Scope
 from tests.snapshots import save
 from tests.sources.world import entity
