@@ -1,6 +1,14 @@
 """Why a direction needs a person, in plain words."""
 
+from collections.abc import Mapping
+
 from bot.domain.proposals import Reason
+
+
+def first(doubted: Mapping[Reason, object]) -> Reason | None:
+    """The first reason that holds."""
+    return next((reason for reason, holds in doubted.items() if holds), None)
+
 
 # Something speaks against it.
 MAP_CONTRADICTS = Reason("the map contradicts it")

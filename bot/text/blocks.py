@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 OPAQUE = "\ufffc"
 """Stands in a text for whatever a reader would see there but we cannot render."""
+COMPASS_ROSE = "✥"
+"""Stands for a picture of one, which shows that the table around it is a map. Other pictures leave nothing."""
 
 
 class Link(NamedTuple):

@@ -7,6 +7,7 @@ maintenance tags and pictures leave nothing. Time grows linearly with the page, 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import chain
 
 from bot.domain.places import Article, site_language
 from bot.text.blocks import OPAQUE, Block, Cell, Entry, Link, Paragraph, Table, Template, Text
@@ -76,11 +77,12 @@ class _Section:
             yield from self._entries(line) if _ROW.match(line) else self._paragraph([line])
 
     def of_wikitext(self, text: str) -> Iterator[Block]:
-        nodes = parse(text)
-        yield from self._boxes(nodes)
-        yield from self._layout(self._renderer.marked(nodes).split("\n"))
+        return self._layout(self._renderer.marked(parse(text)).split("\n"))
 
-    def _boxes(self, nodes: list[Node]) -> Iterator[Template]:
+    def _boxes_in(self, marked: str) -> Iterator[Template]:
+        return self._boxes([*map(self._renderer.template_at, _TEMPLATE.findall(marked))])
+
+    def _boxes(self, nodes: Iterable[Node]) -> Iterator[Template]:
         """The unknown templates that have named fields, wherever they stand."""
         for node in nodes:
             if isinstance(node, Brackets) and not node.is_link:
@@ -122,6 +124,7 @@ class _Section:
             yield from self._running_text([each for line in (table.caption, "", *lines) for each in _html_rows(line)])
         else:
             yield table.closed(self._headings, self._renderer)
+            yield from self._boxes_in("".join(line for row in table.rows for cell in row for line in cell.lines))
 
     def _running_text(self, lines: list[str]) -> Iterator[Block]:
         """Lists and paragraphs. A single line break does not end a paragraph."""
@@ -130,9 +133,12 @@ class _Section:
             bare = line.strip(_BLANK)
             if not line.strip() or _ROW.match(bare) or bare.startswith("----"):
                 yield from self._paragraph(pending)
-                yield from self._entries(bare) if _ROW.match(bare) else ()
+                yield from chain(self._entries(bare), self._boxes_in(bare)) if _ROW.match(bare) else ()
                 pending = [bare.lstrip("-")] if bare.startswith("-") else []
             elif leading := self._standing_alone(bare, "".join(pending[-1:]), following):
+                if boxes := [*self._boxes_in(leading)]:
+                    yield from chain(self._paragraph(pending), boxes)
+                    pending = []
                 templates = map(self._renderer.template_at, _TEMPLATE.findall(leading))
                 yield from [self._template(each) for each in templates if not _has_named_fields(each)]
                 pending += filter(None, [line.partition(leading)[2]])
@@ -152,11 +158,11 @@ class _Section:
         before_a_start = not (first.islower() or (first and first in ",(–—-"))
         return leading[0] if after_an_end and before_a_start and (is_box or not rest) else ""
 
-    def _paragraph(self, lines: list[str]) -> Iterator[Paragraph]:
+    def _paragraph(self, lines: list[str]) -> Iterator[Block]:
         if text := tidy(" ".join(lines)):
-            yield Paragraph(
-                self._headings, tuple(map(self._renderer.text, split(text, conventions(self._renderer.language))))
-            )
+            sentences = split(text, conventions(self._renderer.language))
+            yield Paragraph(self._headings, tuple(map(self._renderer.text, sentences)))
+            yield from self._boxes_in(text)
 
     def _entries(self, line: str) -> Iterator[Entry]:
         content = line.lstrip("*#:;•")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
-from bot.text.blocks import OPAQUE, Link, Text
+from bot.text.blocks import COMPASS_ROSE, OPAQUE, Link, Text
 from bot.text.conventions import conventions, form_of, is_unseen, without_namespace
 from bot.text.marks import (
     FIRST_LINK,
@@ -41,6 +41,7 @@ _OTHER_WIKI = re.compile(
     r"[a-z]{2,3}(?:-[a-z-]+)?|simple|(?i:[bcdmnqsvw]|wikt|wiktionary|wikisource|wikivoyage|commons|wikipedia|help)"
 )
 _LANGUAGE = re.compile(r"(?!voy)[a-z]{2,3}(?:-[a-z-]+)?|simple")
+_ROSE = re.compile(r"(?i)(?:compass.?rose|windroo?se?|rose.des.vents|rosa.d\w+.v\w+nt).*\.(?:svg|png|gif)$")
 _LINK_MARK = re.compile(f"{LINK_START}|{LINK_END}")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+([^\[\]\n]*+)\]")
 _STYLE = re.compile(r"'{2,}|__[A-Z]+__")
@@ -105,7 +106,7 @@ class Renderer:
         target = self._rendered(link.parts[0].value).strip()
         prefix, colon, _ = target.partition(":")
         if colon and is_unseen(self.language, prefix):
-            return NOTHING
+            return COMPASS_ROSE if _ROSE.search(target) else NOTHING
         if colon and _LANGUAGE.fullmatch(prefix):  # it goes to the sidebar, though with words it was meant for the text
             return OPAQUE if len(link.parts) > 1 else NOTHING
         return self._link(target, self._rendered(link.parts[-1].value) if len(link.parts) > 1 else "")
@@ -138,7 +139,8 @@ class Renderer:
         if link := _LINK_FORM.fullmatch(form):
             target, words = _filled(link[1], values), _filled(link[2], values)
             return self._link(target, words or "") if target and not _CODE.fullmatch(target) else None
-        return _filled(form, values)
+        shown = _filled(form, values)
+        return NOTHING if shown == "" else shown
 
     def _expanded(self, template: Brackets) -> str | None:
         expansion = self._expansions.get(template.wikitext)

@@ -15,7 +15,7 @@ from bot.text.marks import LINK_END, LINK_START, TEMPLATE
 _STOP = re.compile(
     rf"{LINK_START}[^{LINK_END}]{{0,300}}(?<![.!?])(?=[.!?]?{LINK_END})"  # no sentence ends inside a link,
     r"|\([^()]{0,200}(?<![.!?])(?=[.!?]?\))"  # or inside brackets
-    rf"|(?P<sign>[.!?。])[{LINK_END}\"'”“’»)]{{0,4}}+(?P<space> ?)"
+    rf"|(?P<sign>[.!?。])[{LINK_END}\"'”“’»❞)]{{0,4}}+(?P<space> ?)"
 )
 _NEXT = re.compile(rf"[\"'“„‘«¿¡(]? ?(?P<link>{LINK_START})?(?P<word>\w{{1,30}}\.?|{TEMPLATE}|{OPAQUE})")
 _BEFORE_WORD = re.compile(r"[^\w.°'’]")

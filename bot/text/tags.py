@@ -21,8 +21,12 @@ _NOT_SHOWN = re.compile(r"display ?: ?none|class ?=[^=]{0,80}\b(?:noprint|refere
 _STRUCK = re.compile("line-through", re.IGNORECASE)
 _AS_WIKITEXT = {
     **dict.fromkeys(("br", "/br", "div", "/div", "center", "/center"), BREAK),
-    **dict.fromkeys(("p", "/p", "hr", "blockquote", "/blockquote", "/ul", "/ol", "/dl"), GAP),
+    **dict.fromkeys(("p", "/p", "hr", "/ul", "/ol", "/dl"), GAP),
     **{f"{slash}h{level}": GAP for slash in ("", "/") for level in range(1, 7)},
+    "blockquote": f"{GAP}❝",
+    "/blockquote": f"❞{GAP}",
+    "q": "“",
+    "/q": "”",
     "li": f"{ROW}*",
     "dt": f"{ROW};",
     "dd": f"{ROW}:",

@@ -1,5 +1,6 @@
-"""Files of written examples, and what the readers and the model make of them. docs/reading.md explains the format."""
+"""Written examples, and what the readers and the model make of them. docs/reading.md explains the format."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,8 +9,19 @@ from bot.domain.compass import Direction
 from bot.domain.places import Article, Item
 
 MARKS = {*Direction.__members__, "?", "-"}
-FILES = {path.name: path for path in Path(__file__).with_name("examples").glob("*.txt")}
-FILES["wordings.txt"] = Path(__file__).with_name("wordings.txt")
+FILES = {path.name: path for path in sorted(Path(__file__).with_name("examples").glob("*.txt"))}
+OPENINGS = {
+    "en": "Kelmar is a county in the state of Aland.",
+    "de": "Kelmar ist eine Gemeinde in Aland.",
+    "fr": "Kelmar est une commune de l'Aland.",
+    "es": "Kelmar es un municipio de Aland.",
+    "it": "Kelmar è un comune di Aland.",
+    "pt": "Kelmar é um município de Aland.",
+    "nl": "Kelmar is een gemeente in Aland.",
+    "pl": "Kelmar jest gminą w Alandii.",
+    "ru": "Kelmar — район в Аланде.",
+}
+"""What stands before the example of a rule."""
 
 
 class Example(NamedTuple):
@@ -20,11 +32,15 @@ class Example(NamedTuple):
     expected: dict[str, set[str]]
     """The letters of each neighbour's directions, and "?" where the reading must go to a person."""
     may_be_missed: bool = False
+    line: int = 0
+
+    @property
+    def article(self):
+        return Article(f"{self.language}wiki", self.subject, self.subject, 1, self.text)
 
     def claims(self):
-        article = Article(f"{self.language}wiki", self.subject, self.subject, 1, self.text)
         subject, *neighbours = (self._place(name) for name in (self.subject, *self.neighbours))
-        return read(article, subject, neighbours, {}).claims
+        return read(self.article, subject, neighbours, {}).claims
 
     def _place(self, name):
         return Item(name, labels={self.language: name}, sitelinks={f"{self.language}wiki": name})
@@ -41,20 +57,28 @@ def answers(text):
     return expected
 
 
+def example(line, language="en", subject="Kelmar", opening=None, others=()):
+    """One line, such as "It borders Dray to the north. => Dray N". It may begin with its language, as "de: "."""
+    if re.match("[a-z]{2}: ", line):
+        language, line = line[:2], line[4:]
+    text, arrow, said = line.rpartition(" ~>" if " ~>" in line else " =>")
+    text, expected = text.replace("\\n", "\n"), answers(said)
+    gap = "\n" if text.startswith(("=", "{", "*")) else " "
+    whole = text[1:] if text.startswith("^") else (OPENINGS[language] if opening is None else opening) + gap + text
+    neighbours = tuple(dict.fromkeys([*expected, *others]))
+    return Example(language, subject, whole, neighbours, {k: v for k, v in expected.items() if v}, "~" in arrow)
+
+
 def examples(path):
-    language, subject, opening, others = path.stem if len(path.stem) == 2 else "en", "", "", ()
-    for line in path.read_text("utf-8").splitlines():
+    """Those of a file, whose name begins with its language."""
+    subject, opening, others = "", "", ()
+    for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         if line.startswith("@ "):
             subject, _, opening = line[2:].partition(": ")
         elif line.startswith("& "):
             others = tuple(line[2:].split("; "))
         elif line.strip() and not line.startswith("#"):
-            text, arrow, said = line.rpartition(" ~>" if " ~>" in line else " =>")
-            text, expected = text.replace("\\n", "\n"), answers(said)
-            gap = "\n" if text.startswith(("=", "{", "*")) else " "
-            whole = text[1:] if text.startswith("^") else opening + gap + text
-            neighbours = tuple(dict.fromkeys([*expected, *others]))
-            yield Example(language, subject, whole, neighbours, {k: v for k, v in expected.items() if v}, "~" in arrow)
+            yield example(line, path.stem[:2], subject, opening, others)._replace(line=number)
 
 
 def readings(some, checker=None):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.borders import readers
 from bot.domain.places import Article, Item
-from tests.borders.corpus import directions_of
+from tests.borders.corpus import directions_of, example, is_exact, readings
 
 
 def place(id_, label=None, title=None, aliases=()):
@@ -86,7 +86,7 @@ def test_a_link_to_another_item_stays_in_doubt():
 def test_a_neighbour_with_only_a_mul_label_is_found():
     (claim,) = claims("Kelmar borders Dray to the north.", place("Kelmar"), Item("Q7", labels={"mul": "Dray"}))
     assert (claim.neighbour, claim.directions) == ("Q7", ("north",))
-    assert "Q7" not in str(claim.questions)
+    assert "Q7" not in claim.excerpt.text
 
 
 def test_a_subject_whose_name_is_part_of_a_neighbours():
@@ -140,3 +140,59 @@ def test_only_the_names_of_one_pair_are_known(text, expected):
 @pytest.mark.parametrize(("site", "variant"), [("enwiki", "en-gb"), ("ptwiki", "pt-br"), ("dewiki", "de-ch")])
 def test_a_label_in_a_regional_form_of_the_language_is_a_name(site, variant):
     assert Item("Q7", labels={variant: "Dray"}).names(site[:2]) == ("Dray",)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "es: Limita al norte con [[Dray de Arriba]] y al este con [[Sill]]. => Dray -; Sill E",
+        "es: Limita al norte con Dray de Arriba y al este con Sill. => Dray -; Sill E",
+        "de: Sie grenzt im Norden an Dray am See und im Osten an Sill. => Dray -; Sill E",
+        "de: Sie grenzt im Norden an Dray am See. => Dray im Walde -",
+        "de: Sie grenzt im Norden an Dray im Landkreis Aland. => Dray N",
+        "de: Sie grenzt im Norden an den Landkreis Dray. => Dray -",
+        "de: Sie grenzt im Norden an Drüben. => Druben -",
+        "It borders Dray on Wend to the north. => Dray -",
+        "It borders Dray Township to the north. => Dray County -",
+        "pl: Graniczy od północy z Drajówkiem, a od wschodu z Silnem. => Drajów -; Silno E",
+        "pl: Graniczy od północy z Drajówkiem, a od wschodu z Drajowem. => Drajówek N; Drajów E",
+        "pl: Graniczy od północy z gm. Drajów, a od wschodu z gm. Silno. => gmina Drajów N; gmina Silno E",
+        "ru: Граничит на севере с Драйской областью. => Драйский район -",
+        "ru: Граничит на севере с Драйцом, на юге с деревней Драево. => Драец N; Драев -",
+        "ru: На севере граничит с г. Драйск, на востоке — с с. Силлов. => Драйск N; Силлов E",
+        "ru: На севере граничит с клх. Драйск, на востоке — с клх. Силлов. => Драйск -; Силлов -",
+    ],
+)
+def test_a_name_is_a_whole_name(line):
+    assert is_exact(example(line), *readings([example(line)]))
+
+
+def test_a_link_that_resolves_to_another_item_is_no_neighbour():
+    assert named("It borders [[Dray of the Hills]].", PLACES, {"Dray of the Hills": "Q9"}) == []
+
+
+def test_an_items_description_tells_its_kind():
+    text = "Kelmar is a town. It borders the province of Dray to the north."
+    for description, expected in (("province of Wend", "N"), ("town in Dray province", "? N")):
+        dray = Item("Dray", {"en": "Dray"}, descriptions={"en": description})
+        assert read(text, place("Kelmar"), dray) == {"Dray": expected}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fr: Elle est limitrophe de [[Dray]] ([[Nord (département)|Nord]]). => Dray -",
+        "fr: Elle est limitrophe de Dray (Nord) et de Sill (Sud). => Dray N; Sill S",
+        "It borders [[Dray]] ([[East Region|East]]). => Dray -",
+        "pt: Limita-se ao [[Norte]] com Dray. => Dray N",
+        "pl: Graniczy od płn.-wschodu z Dray, a od południowego zach. z Sill. => Dray NE; Sill SW",
+        "pl: Graniczy od pół.-wschodu z Dray. => Dray -",
+        "fr: == Communes limitrophes ==\\n* S.-O. : Dray => Dray SW",
+        "ru: Граничит на сев.-западе с Dray, на юго-вост. с Sill. => Dray NW; Sill SE",
+        "ru: Граничит на юго-вст. с Dray. => Dray -",
+        "es: Limita al NW con Dray. => Dray NW",
+        "It borders Dray to the N.-west. => Dray NW",
+    ],
+)
+def test_a_compass_word_counts_only_whole_and_outside_names(line):
+    assert is_exact(example(line), *readings([example(line)]))

@@ -1,4 +1,4 @@
-"""Sections, lists, tables and boxes. No model reads the last three."""
+"""How the rules read sections, lists, tables and boxes."""
 
 import pytest
 from msgspec.structs import replace
@@ -7,7 +7,10 @@ from bot.borders.readers import Wording, read, still_stands
 from bot.borders.readers.article import MOST_PASSAGES
 from bot.domain.evidence import Quote, Stance
 from bot.domain.places import Article, Item
+from bot.domain.proposals import PARTLY_READ
 from tests.borders.corpus import answers, directions_of
+from tests.snapshots import page
+from tests.sources.world import entity
 
 TITLES = {name: f"{name} County, Wend" for name in ("Kelmar", "Dray", "Sill", "St. Aubin")} | {"Ostra": "Ostra"}
 SUBJECT, *NEIGHBOURS = (
@@ -38,7 +41,7 @@ CASES = [
     (ADJACENT + "* Dray County (N)\n* St. Aubin County (SW)", "Dray N; St. Aubin SW"),
     (ADJACENT + "* Dray County (north, across the Aar)\n* Sill County (west; water boundary)", "Dray N; Sill W"),
     (ADJACENT + "* Dray County (across the Aar) – north", "Dray N"),
-    (ADJACENT + "* Dray County (north, created 1850)\n* Sill County (east, until 1920)", ""),
+    (ADJACENT + "* Dray County (north, created 1850)\n* Sill County (east, until 1920)", "Dray N"),
     (ADJACENT + "* [[Dray County, Wend|Dray County]], [[Wend]] (north)", "Dray N"),
     (ADJACENT + "* [[Tull County, Ostra|Tull County]], [[Ostra]] (north)", "Ostra N"),
     (ADJACENT + "* North: Dray County, Sill County\n* South and west: Ostra", "Dray N; Sill N; Ostra S W"),
@@ -84,13 +87,60 @@ CASES = [
     (ADJACENT + "{|\n! North !! East\n|-\n| Dray || Sill\n|}", "Dray N; Sill E"),
     (ADJACENT + "{|\n| ''North:'' Dray || ''East:'' Sill\n|}", "Dray N; Sill E"),
     (ADJACENT + "{|\n| Dray || || Sill\n|-\n| || Kelmar ||\n|-\n| || Ostra ||\n|}", "Dray NW; Sill NE; Ostra S"),
-    (ADJACENT + "{|\n| Dray || || Sill\n|-\n| || Aarby ||\n|-\n| || Ostra ||\n|}", ""),
+    (ADJACENT + "{|\n| Dray || || Sill\n|-\n| || Aarby ||\n|-\n| || Ostra ||\n|}", "Dray NW ?; Sill NE ?; Ostra S ?"),
     ("== Sport ==\n{|\n| North || Dray\n|-\n| East || Sill\n|}", ""),
     ("{{Infobox Australian place\n| near-n = [[Ostra]]\n| near-se = Dray\n| n = Sill\n}}", "Ostra N; Dray SE"),
-    ("{{Geographic location|North=Dray (until 1974)|East=Sill, disputed|South={{XYZ}} Ostra}}", "Sill E ?"),
+    ("{{Geographic location|North=Dray (until 1974)|East=Sill, unsurveyed|South={{XYZ}} Ostra}}", "Sill E ?"),
     ("{{Weather box|North=Dray}}", ""),
     ("== Parks ==\nIt borders Dray County to the north.", "Dray N ?"),
-    ("== Parks ==\nKelmar County borders Dray County to the north.", "Dray N"),
+    ("== Parks ==\nKelmar County borders Dray County to the north.", "Dray N ?"),
+    ("== Economy ==\nKelmar County borders Dray County to the north.", "Dray N"),
+    ("== Economy ==\nIt borders Dray County to the north.", "Dray N ?"),
+    (GEOGRAPHY + "=== Soils ===\nKelmar County borders Dray County to the north.", "Dray N ?"),
+    (GEOGRAPHY + "=== Soils ===\n{{Geographic location|Centre=Kelmar|North=Dray}}", "Dray N"),
+    ("== Geography and history ==\nIt borders Dray County to the north.", "Dray N"),
+    ("== Allocations ==\nIt borders Dray County to the north.", "Dray N ?"),
+    ("== Aarby ==\n=== Geography ===\nIt borders Dray County to the north.", "Dray N ?"),
+    ("== Towns ==\n=== Kelmar ===\nKelmar borders Dray County to the north.", "Dray N ?"),
+    (GEOGRAPHY + "'''Before 1974'''\n\nKelmar borders Dray County to the north.", ""),
+    (GEOGRAPHY + "Kelmar airport is bordered by Dray County to the north.", "Dray N ?"),
+    (GEOGRAPHY + "In 1790, it borders Dray County to the north.", "Dray N ?"),
+    (GEOGRAPHY + "In 1790 it is a parish. It borders Dray County to the north.", "Dray N ?"),
+    (GEOGRAPHY + "Founded in 1790, it borders Dray County (pop. 1200) to the north.", "Dray N"),
+    (GEOGRAPHY + 'A guide says: "The soil is poor. It is bounded on the north by Dray."', "Dray N ?"),
+    (GEOGRAPHY + "<blockquote>It is flat.\n\nIt borders Dray to the north.</blockquote>", "Dray N ?"),
+    (GEOGRAPHY + "{{quote|It is flat.}}\nIt borders Dray to the north.", "Dray N"),
+    (GEOGRAPHY + 'It is "the garden" of Wend, and borders Dray to the north and "the Fen".', "Dray N"),
+    (GEOGRAPHY + "It borders Ostra {{vague|text=to the north}} and Dray to the east.", "Ostra N; Dray E"),
+    (ADJACENT + "* Dray County (pop. 1200) – north\n* Sill County (abolished) – east", "Dray N"),
+    (ADJACENT + "* Dray County (north)\n* Sill County (east) (unsurveyed)", "Dray N; Sill E ?"),
+    (ADJACENT + "* Current\n** Dray (north)\n* Until 1974\n** Sill (east)", "Dray N"),
+    (ADJACENT + "* Dray (north)\n* Until 1974:\n* Sill (east)", "Dray N"),
+    (ADJACENT + "* Aarby exclave\n** Dray (north)", "Dray N ?"),
+    (ADJACENT + "* Dray (north)\nThe exclave of Aarby has:\n* Sill (east)", "Dray N; Sill E ?"),
+    (ADJACENT + "; Dray\n: north\n; Sill\n: east", "Dray N; Sill E"),
+    (ADJACENT + "; North\n* Dray\n; In Wend\n* Sill", "Dray N"),
+    (GEOGRAPHY + "The town bordered:\n* North: Dray\n* East: Sill\n* South: Ostra", ""),
+    (ADJACENT + "{|\n|+ Situation in 1950\n| North || Dray\n|}", ""),
+    (ADJACENT + "{|\n! Side !! Name !! Population\n|-\n| North || Dray || 1200\n|}", "Dray N"),
+    (ADJACENT + "{|\n| North || Dray || until 1974\n|-\n| East || Sill || unsurveyed\n|}", "Sill E ?"),
+    (ADJACENT + "{|\n| North || Dray\n|-\n| colspan=2 | Former\n|-\n| East || Sill\n|}", "Dray N"),
+    (ADJACENT + "{|\n! colspan=2 | Aarby\n|-\n! North !! East\n|-\n| Dray || Sill\n|}", "Dray N ?; Sill E ?"),
+    (ADJACENT + "{|\n| Dray || Sill\n|-\n| north || east\n|}", "Dray N; Sill E"),
+    (ADJACENT + "{|\n| North || Dray || East || Sill\n|}", "Dray N; Sill E"),
+    (ADJACENT + "{|\n| Dray || North || Sill || East\n|}", "Dray N; Sill E"),
+    (ADJACENT + "{|\n! North\n|-\n| Dray\n|-\n! East\n|-\n| Sill\n|}", "Dray N; Sill E"),
+    (ADJACENT + "{|\n| Dray || || 12 km\n|-\n| Sill || || 8 km\n|-\n| Ostra || || 4 km\n|}", ""),
+    (ADJACENT + "{|\n| || Dray ||\n|-\n| || ||\n|-\n| || Ostra ||\n|}", "Dray N ?; Ostra S ?"),
+    (ADJACENT + "{|\n| || Dray ||\n|-\n| || [[File:Compass rose.svg]] ||\n|-\n| || ||\n|}", "Dray N"),
+    (ADJACENT + "{|" + "\n|-\n| West || [[Aarby]]" * 60 + "\n|-\n| North || Dray\n|}", "Dray N"),
+    ("{{Geographic location|Centre=KELMAR|North=Dray}}", "Dray N"),
+    ("{{Geographic location|Centre=Kelmar Heath|North=Dray}}", "Dray N ?"),
+    ("{{Geographic location|title=Before 2016|Centre=Kelmar|North=Dray}}", ""),
+    ("{{compass-table|place=Aarby|N=Dray}}", "Dray N ?"),
+    ("{{geocompass|hub=Kelmar|NN=Dray (town)|SE=Sill}}", "Dray N; Sill SE"),
+    ("== Towns ==\n=== Aarby ===\n{{Geographic location|North=Dray}}", "Dray N ?"),
+    (GEOGRAPHY + "Until 1972 its neighbours were:\n{{Geographic location\n|North=Dray}}", ""),
 ]
 
 
@@ -117,11 +167,18 @@ def test_what_was_read_still_stands_until_it_is_changed(text):
         assert not still_stands(quote, article(text.replace(name.split()[0], "Lisk")))
 
 
-def test_only_sentences_are_put_to_the_model():
-    asked = {claim.wording for text, _ in CASES for claim in claims(text) if claim.questions}
-    unasked = {claim.wording for text, _ in CASES for claim in claims(text) if not claim.questions}
-    assert unasked == {Wording.ROW, Wording.TABLE, Wording.BOX}
-    assert Wording.BORDERS in asked - unasked
+def test_only_a_cell_of_mere_names_is_not_put_to_the_model():
+    unasked = {claim.wording for text, _ in CASES for claim in claims(text) if not claim.excerpt}
+    assert unasked == {Wording.TABLE, Wording.BOX}
+    assert claims("{{Geographic location|North=Dray, unsurveyed}}")[0].excerpt
+
+
+def test_the_model_gets_a_row_with_its_surroundings():
+    [claim] = claims(GEOGRAPHY + "Kelmar borders:\n* Today\n** Dray (north)")
+    text = claim.excerpt.text
+    assert text == "Geography\nKelmar borders:\nToday\nDray (north)"
+    marked = (*claim.excerpt.subject, *claim.excerpt.names, *claim.excerpt.points)
+    assert [text[start:end] for start, end, *_ in marked] == ["Kelmar", "Dray", "north"]
 
 
 def test_a_claim_names_its_section():
@@ -132,13 +189,27 @@ def test_the_work_on_one_article_is_bounded():
     assert len(claims(ADJACENT + "* Dray County (north)\n" * 1000)) == MOST_PASSAGES
 
 
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        (ADJACENT + "* Ostra (south)\n" * MOST_PASSAGES + "* Dray (north)", f"over {MOST_PASSAGES} passages"),
+        (GEOGRAPHY + "It borders " + "Aarby, " * 500 + "and Dray to the north.", "too long"),
+        (ADJACENT + "{|\n| North || Dray" + " || 1" * 40 + "\n|}", "too long"),
+    ],
+)
+def test_a_limit_that_stops_the_reading_is_named(text, limit, propose):
+    places = entity("Q1", "Kelmar", P47=["Q2", "Q3"]), entity("Q2", "Dray"), entity("Q3", "Ostra")
+    skipped = propose(places, [page("Kelmar", "Q1", f"Kelmar is a county.\n{text}")])[0].skipped
+    assert (skipped.kind, limit in skipped.detail) == (PARTLY_READ.kind, True)
+
+
 def test_unknown_templates_and_links_are_asked_for_and_then_read():
-    page = article("It borders {{DRA}} to the north, [[Old Sill]] to the east and [[Lisk]] to the south.")
-    found = read(page, SUBJECT, NEIGHBOURS, {})
+    text = article("It borders {{DRA}} to the north, [[Old Sill]] to the east and [[Lisk]] to the south.")
+    found = read(text, SUBJECT, NEIGHBOURS, {})
     assert not any(claim.directions for claim in found.claims)
     assert (found.templates, found.links) == (["{{DRA}}"], ["Lisk", "Old Sill"])
 
-    expanded = replace(page, expansions={"{{DRA}}": "[[Dray County, Wend|Dray]]"})
+    expanded = replace(text, expansions={"{{DRA}}": "[[Dray County, Wend|Dray]]"})
     found = read(expanded, SUBJECT, NEIGHBOURS, {"Old Sill": "Sill", "Lisk": "Q9"})
     assert directions_of(found.claims, set(found.claims)) == answers("Dray N; Sill E")
     assert found.strangers == {"Q9": "Lisk"}

@@ -4,9 +4,17 @@ from collections.abc import Sequence
 
 from bot.borders.readers.claims import Excerpt
 from bot.borders.readers.passages import Form, Passage
-from bot.borders.readers.patterns import Name
+from bot.borders.readers.patterns import Name, Pattern
 from bot.borders.readers.subject import Subject
 from bot.text.page import Text
+
+_ONLY_NAMES = Pattern("NAME|KIND|FEATURE|WHOLE|THE|OF|COMMA|AND|STOP|OPEN|CLOSE|NUMBER|UNIT*")
+
+
+def needs_the_model(passage: Passage, subject: Subject) -> bool:
+    """A cell that has its side by its field or position needs none if it holds only names, and nothing leads in."""
+    around, words = passage.around, subject.words(passage.content)
+    return not passage.side or bool(around.lead_in or around.labels) or not words.fit(_ONLY_NAMES)
 
 
 def excerpt_of(passage: Passage, subject: Subject) -> Excerpt:

@@ -1,18 +1,17 @@
 """What a language's file tells the readers. bot/languages/en.toml explains each table."""
 
 import re
-from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import starmap
 
 from msgspec import Struct
 
-from bot.borders.readers.patterns import Rule, shared_rules
-from bot.domain.compass import POINTS, Direction
+from bot.borders.readers.kinds import kinds, with_implied
+from bot.borders.readers.rules import Rule, WrittenRule, shared_rules
+from bot.domain.compass import Direction
 from bot.languages import table
 
-KINDS_OF_PLACE = frozenset({"COUNTRY", "REGION", "TOWN", "AREA"})
-BORDER_WORDS = ("BORDERS", "BORDERED", "BORDER", "NEIGHBOUR")
+LEVELS = kinds("COUNTRY", "REGION", "TOWN")
 
 
 class Compass(Struct, frozen=True, forbid_unknown_fields=True):
@@ -24,18 +23,39 @@ class Compass(Struct, frozen=True, forbid_unknown_fields=True):
     adjective_endings: str = ""
     letters: str = "NESW"
     lone_letters: bool = False
+    named: dict[str, str] = {}
+    also_places: list[str] = []
 
 
 class Spelling(Struct, frozen=True, forbid_unknown_fields=True):
     same: dict[str, str] = {}
     endings: str = ""
+    base_endings: str = ""
+    fleeting: dict[str, str] = {}
+    own_letters: str = ""
+    linkers: str = ""
     capitalises_nouns: bool = False
     city_prefixes: bool = False
 
 
-class Headings(Struct, frozen=True, forbid_unknown_fields=True):
-    location: str = "(?!)"
-    past: str = "(?!)"
+class SurroundingWords(Struct, frozen=True, forbid_unknown_fields=True):
+    location: str = ""
+    general: str = ""
+    past: str = ""
+    plain: str = ""
+
+    def is_location(self, word: str) -> bool:
+        return _is_among(self.location, word)
+
+    def is_general(self, word: str) -> bool:
+        return _is_among(self.general, word)
+
+    def is_past(self, word: str) -> bool:
+        return _is_among(self.past, word)
+
+    def is_listed(self, word: str) -> bool:
+        """As harmless."""
+        return any(_is_among(entries, word) for entries in (self.plain, self.location, self.general))
 
 
 class Boxes(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,17 +64,7 @@ class Boxes(Struct, frozen=True, forbid_unknown_fields=True):
     title: list[str] = []
     prefixed: dict[str, str] = {}
     doubted: list[str] = []
-
-
-class Hypotheses(Struct, frozen=True, forbid_unknown_fields=True):
-    confirmed_from: float = 1.0
-    stand_ins: str = ""
-    conjunction: str = ""
-    as_written: bool = False
-    points: str = ""
-    pronoun: str = ""
-    wordings: dict[str, str] = {}
-    appeals: dict[str, dict[str, tuple[float, float]]] = {}
+    fields: dict[str, str] = {}
 
 
 def either(patterns: str) -> str:
@@ -62,22 +72,36 @@ def either(patterns: str) -> str:
     return f"(?:{'|'.join(patterns.split()) or '(?!)'})"
 
 
+@cache
+def _words(entries: str) -> re.Pattern[str]:
+    return re.compile(either(entries))
+
+
+def _is_among(entries: str, word: str) -> bool:
+    return bool(_words(entries).fullmatch(word))
+
+
 class Language:
     def __init__(self, code: str) -> None:
         self.code, self.site = code, f"{code}wiki"
         self.compass, self.spelling = table(code, "compass", Compass), table(code, "spelling", Spelling)
-        self.boxes, self.hypotheses = table(code, "boxes", Boxes), table(code, "hypotheses", Hypotheses)
-        self._headings = table(code, "headings", Headings)
-        self.rules = [*starmap(Rule, table(code, "rules", dict[str, str]).items()), *shared_rules()]
+        self.boxes, self.surroundings = table(code, "boxes", Boxes), table(code, "surroundings", SurroundingWords)
+        self.own_rules = [*starmap(Rule, table(code, "rules", dict[str, WrittenRule]).items())]
+        self.rules = [*self.own_rules, *shared_rules()]
+        self.endings = tuple(self.spelling.endings.split())
+        self.linkers = [tuple(entry.split("_")) for entry in self.spelling.linkers.split()]
 
         self.phrases: dict[tuple[str, ...], frozenset[str]] = {}
         """The entries of several words, with their kinds."""
-        self._words: dict[str, re.Pattern[str]] = {}
+        self._entries: dict[str, str] = {}
         for kind, entries in table(code, "words", dict[str, str]).items():
-            self._words[kind] = re.compile(either(" ".join(entry for entry in entries.split() if "_" not in entry)))
+            kinds(kind)
+            self._entries[kind] = " ".join(entry for entry in entries.split() if "_" not in entry)
             for phrase in (tuple(entry.split("_")) for entry in entries.split() if "_" in entry):
-                self.phrases[phrase] = _with_implied(self.phrases.get(phrase, frozenset()) | {kind})
+                self.phrases[phrase] = with_implied({*self.phrases.get(phrase, ()), kind})
         self.phrase_openers = {phrase[0] for phrase in self.phrases}
+        self.has_prose = "BORDERS" in self._entries
+        """Whether its sentences are read, and not only its boxes."""
 
         compass = self.compass
         cardinals = [either(each) for each in (compass.north, compass.east, compass.south, compass.west)]
@@ -87,16 +111,23 @@ class Language:
         self._compass_word = re.compile(f"{part}(?:{part}(?:{part})?)?")
         self._box_names = {*self.boxes.templates, *self.boxes.doubted, *self.boxes.prefixed}
         in_wikitext = [re.escape(name).replace(r"\ ", "[ _]") for name in self._box_names]
-        of_borders = (self._words[kind].pattern for kind in BORDER_WORDS if kind in self._words)
+        of_borders = (either(self._entries.get(kind, "")) for kind in sorted(kinds("BORDER_WORD")))
         self._any_border_word = re.compile(rf"\b(?:{'|'.join([*of_borders, *in_wikitext])})")
-        self._any_cardinal = re.compile(rf"\b(?:{'|'.join([*cardinals, *in_wikitext])})")
-        self._any_letters = re.compile(rf"\b[{compass.letters}]{{1,3}}\b(?![’'])")
-        self.endings = tuple(self.spelling.endings.split())
+        self._any_cardinal = re.compile(
+            rf"\b(?:{'|'.join([*cardinals, *map(either, compass.named.values()), *in_wikitext])})"
+        )
+        self._any_letters = re.compile(rf"\b[{compass.letters}W]{{1,3}}\b(?![’'])")
 
     @lru_cache(100_000)  # noqa: B019 (there is one Language a code)
     def kinds(self, word: str) -> frozenset[str]:
         """The kinds that the table [words] gives a word in lower case."""
-        return _with_implied(frozenset(kind for kind, pattern in self._words.items() if pattern.fullmatch(word)))
+        return with_implied(kind for kind, entries in self._entries.items() if _is_among(entries, word))
+
+    @lru_cache(10_000)  # noqa: B019
+    def kind_of_place(self, word: str) -> str:
+        """The entry for the kind of place that a word names: the same for "county" and "counties"."""
+        entries = (entry for kind in sorted(self.kinds(word) & LEVELS) for entry in self._entries[kind].split())
+        return next((entry for entry in entries if _is_among(entry, word)), "")
 
     @lru_cache(100_000)  # noqa: B019
     def cardinals(self, word: str) -> tuple[str, bool]:
@@ -104,15 +135,18 @@ class Language:
 
         "südwestlichen" gives ("SW", True); a word that is no compass word gives no letters.
         """
+        for letters, entries in self.compass.named.items():
+            if _is_among(entries, word):
+                return letters, False
         if not (match := self._compass_word.fullmatch(word)):
             return "", False
         parts = [(stem, ending) for stem, ending in zip(match.groups()[::2], match.groups()[1::2], strict=True) if stem]
-        letters = (next(n for n, c in enumerate(self._cardinals) if c.fullmatch(stem)) for stem, _ in parts)
-        return "".join("NESW"[n] for n in letters), bool(parts[-1][1])
+        numbers = (next(n for n, c in enumerate(self._cardinals) if c.fullmatch(stem)) for stem, _ in parts)
+        return "".join("NESW"[n] for n in numbers), bool(parts[-1][1])
 
     def abbreviated(self, word: str) -> Direction | None:
-        """The point that capital letters stand for: "NO" is northeast in German and northwest in French."""
-        if word.strip(self.compass.letters):
+        """The point that capital letters stand for: "NO" is northeast in German, northwest in French. W is west."""
+        if word.strip(self.compass.letters + "W"):
             return None
         return Direction.__members__.get(word.translate(str.maketrans(self.compass.letters, "NESW")))
 
@@ -126,32 +160,7 @@ class Language:
     def is_box(self, template: str) -> bool:
         return template in self._box_names
 
-    def word_for(self, direction: Direction) -> str:
-        """As it stands in a hypothesis."""
-        return self.hypotheses.points.split()[POINTS.index(direction)].replace("_", " ")
-
-    def is_about_location(self, headings: Sequence[str]) -> bool:
-        """The lead is, too."""
-        return not headings or bool(re.search(self._headings.location, headings[-1].lower()))
-
-    def is_about_the_past(self, headings: Sequence[str]) -> bool:
-        """By its words, or by a year in it."""
-        return bool(re.search(rf"{self._headings.past}|\b\d{{4}}\b", " ".join(headings).lower()))
-
 
 @cache
 def language_of(code: str) -> Language:
     return Language(code)
-
-
-_IMPLIED: Mapping[str, str] = {
-    **dict.fromkeys(KINDS_OF_PLACE, "KIND"),
-    "FEATURES": "FEATURE",
-    "IN": "AT",
-    "WITH": "BY",
-    "FORM": "HAS",
-}
-
-
-def _with_implied(kinds: frozenset[str]) -> frozenset[str]:
-    return kinds | {_IMPLIED[kind] for kind in kinds if kind in _IMPLIED}

@@ -1,6 +1,7 @@
 """Cutting the blocks of a section into passages. This judges nothing, and needs no place's name."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -9,7 +10,7 @@ from bot.borders.readers.language import Language
 from bot.borders.readers.names import words
 from bot.borders.readers.passages import Form, Passage, Surroundings, joined
 from bot.borders.readers.tables import cells
-from bot.borders.readers.tokens import is_a_side, plain_words
+from bot.borders.readers.tokens import has_a_point, is_a_side, plain_words
 from bot.domain.compass import Direction
 from bot.text.page import Block, Entry, Paragraph, Table, Template, Text
 
@@ -21,7 +22,8 @@ SHORTEST_QUOTATION = 4
 """Words. Fewer between quotation marks are a name or a term."""
 
 _FINISHED = re.compile(r"[.!?;,。…][\"”“»)❞]*$")
-_QUOTATION_MARK = re.compile(r"[“”„«»]|(?<!\d)\"")
+_QUOTATION = re.compile(r'«[^«»]*+»|»[^«»]*+«|[“„][^“”„]*+[“”]|(?<!\w)"(?=\w)[^"]*+(?<!\d)"|^[“„«"][^“”»"]*+$')
+_DEBRIS = re.compile(r"^[\W\d]*$|[{}|=]")
 
 
 def passages(section: Iterable[Block], headings: tuple[str, ...], language: Language) -> Iterator[Passage]:
@@ -55,22 +57,27 @@ def _after(paragraph: Paragraph, around: Surroundings, headings: tuple[str, ...]
     if earlier or _FINISHED.search(last.text):
         is_a_row = around.lead_in and not earlier and not last.text.endswith(".")
         return around if is_a_row else Surroundings(around.headings, (*earlier, last))
-    if language.may_give_direction(last.text) or not any(map(str.isalpha, last.text)):
-        return around
+    if has_a_point(last, language) or _DEBRIS.search(last.text) or around == Surroundings():
+        return around  # before the lead's first sentence, such a line is a caption or the like
     if len(last.text.split()) > LONGEST_HEADING:
         return Surroundings(around.headings, lead_in=last)
     return Surroundings((*headings, last.text))
 
 
 def _sentences(paragraph: Paragraph, around: Surroundings, language: Language) -> Iterator[Passage]:
-    is_open = False
+    quotations = [
+        found.span()
+        for found in _QUOTATION.finditer(" ".join(sentence.text for sentence in paragraph.sentences))
+        if len(found[0].split()) >= SHORTEST_QUOTATION and language.may_give_direction(found[0])
+    ]
+    start = 0
     for number, sentence in enumerate(paragraph.sentences):
-        parts = _QUOTATION_MARK.split(sentence.text)
-        quoted = (part for part in parts[1 - is_open :: 2] if len(part.split()) >= SHORTEST_QUOTATION)
-        is_quoted = around.is_quoted or any(map(language.may_give_direction, quoted))
+        end = start + len(sentence.text)
+        nearest = quotations[max(0, bisect(quotations, (end,)) - 1) :][:1]
+        is_quoted = around.is_quoted or any(first < end and start < last for first, last in nearest)
         earlier = paragraph.sentences[max(0, number - SENTENCES_BACK) : number]
         yield Passage(Form.SENTENCE, sentence, around._replace(earlier=earlier, is_quoted=is_quoted))
-        is_open ^= len(parts) % 2 == 0
+        start = end + 1
 
 
 def _rows(entries: Sequence[Entry], around: Surroundings, language: Language) -> Iterator[Passage]:
@@ -98,7 +105,7 @@ def _stands_under(entry: Entry, parent: Entry, language: Language) -> bool:
 
 def _divides(entry: Entry, language: Language) -> bool:
     """A row such as "Until 1974" speaks of the rows after it, though they are not indented."""
-    if entry.text.links or language.may_give_direction(entry.text.text):
+    if entry.text.links or has_a_point(entry.text, language):
         return False
     return entry.text.text.endswith(":") or bool(plain_words(entry.text, language).where("YEAR", "FORMERLY", "FORMER"))
 
@@ -114,21 +121,22 @@ def _is_a_term(parent: Entry, entry: Entry) -> bool:
 def _starts_a_round(lead_in: Text, row: Text, language: Language) -> bool:
     """After "Clockwise from the north:", the first row lies in the north."""
     found = plain_words(lead_in, language)
-    return bool(found.where("CLOCKWISE") and found.where("POINT")) and not language.may_give_direction(row.text)
+    return bool(found.where("TURNING") and found.where("POINT")) and not has_a_point(row, language)
 
 
 def _fields(box: Template, around: Surroundings, language: Language) -> Iterator[Passage]:
     """Each filled field that is named for a compass point, as a row: "Nord-est: Dray"."""
 
     def filled(keys: Iterable[str]) -> tuple[Text, ...]:
-        return tuple(text for key in keys if key in box.fields and (text := box.fields[key]).text)
+        return tuple(text for key in keys if key in box.fields and words((text := box.fields[key]).text))
 
     boxes = language.boxes
-    around = around.under(*filled(boxes.title))._replace(centres=filled(boxes.centre))
     prefix = boxes.prefixed.get(box.name, "")
+    around = around.under(*filled(() if prefix else boxes.title))._replace(centres=filled(boxes.centre))
     for key in box.fields:
-        is_a_cell = key.startswith(prefix) or box.name in boxes.templates
-        if is_a_cell and (direction := _named(key.removeprefix(prefix), language)) and box.fields[key].text:
+        is_a_cell = key.startswith(prefix)
+        point = boxes.fields.get(key, key.removeprefix(prefix))
+        if is_a_cell and (direction := _named(point, language)) and box.fields[key].text:
             word = key.upper() if len(key) < 3 else key.capitalize()
             passage = Passage.placed(Form.BOX, word, direction, box.fields[key], around)
             yield passage._replace(doubt=doubts.LOOSE_WORDING) if box.name in boxes.doubted else passage

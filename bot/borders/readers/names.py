@@ -5,15 +5,19 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from bot.borders.readers.language import Language
 from bot.domain.places import Item
 from bot.text.page import Link
 
-_WORD = re.compile(r"\b(?:[A-Z]\.){2,}|\d+(?:[.,]\d+)*\w*|(?<=\w)['’]s\b|[\w\u0301]+|[^\w\s.'’ʻ\"“”„«»]|\n")
+_WORD = re.compile(r"\b(?:[A-Z]\.){2,}|\d+(?:[.,]\d+)*\w*|(?<=\w)['’]s\b|[\w\u0301]+|[^\w\s.'’ʻ\"“”„«»❝❞✥]|\n")
 _QUALIFIER = re.compile(r" \(.*|, .*| [A-Z]{2}$")
+_SUFFIX = re.compile(r"-[a-zè]{2,4}-[A-ZÉ].*")  # its own article calls Dray-sur-Loire "Dray"
 _HYPHENS = "-–‐‑"
+_TIE = re.compile(r"(?:(?<=[^\W_])|(?<=[^\W\d_]\.)).[^\W_]")
+_LONGEST_ABBREVIATION = 3
 _LONGEST_NAME = 200
 _SHORTEST_STEM = 3
 _CLUE = 6
@@ -33,7 +37,7 @@ def words(text: str) -> list[Word]:
     found, joined = [], False
     for match in _WORD.finditer(text):
         start, end = match.span()
-        if match[0] in _HYPHENS and text[start - 1 : start].isalnum() and text[end : end + 1].isalnum():
+        if match[0] in _HYPHENS and _TIE.match(text, start):
             joined = True
         else:
             found.append(Word(match[0].replace(".", "").replace("\u0301", ""), start, end, joined))
@@ -61,15 +65,22 @@ def _bare(text: str) -> str:
 
 @lru_cache(200_000)
 def _folded(word: str, language: Language) -> str:
-    """Without accents and case. An abbreviation keeps its capitals, since "IN" is not "In"."""
-    bare = _bare(word)
-    return bare if bare.isupper() and len(bare) > 1 else language.spelling.same.get(bare.lower(), bare.casefold())
+    """Without case, and without accents that make no other letter. "IN" keeps its capitals, since it is not "In"."""
+    bare = "".join(each if each.lower() in language.spelling.own_letters else _bare(each) for each in word)
+    if bare.isupper() and 1 < len(bare) <= _LONGEST_ABBREVIATION:
+        return bare
+    return language.spelling.same.get(bare.lower(), bare.casefold())
 
 
 @lru_cache(200_000)
-def _stems(folded: str, language: Language) -> frozenset[str]:
-    cut = (folded.removesuffix(_folded(ending, language)) for ending in language.endings)
-    return frozenset({folded, *(stem for stem in cut if len(stem) >= _SHORTEST_STEM)})
+def _stems(folded: str, language: Language, *, is_a_label: bool = False) -> frozenset[str]:
+    """A word without each ending that it may have. Only a label loses those of the base form, and a fleeting vowel."""
+    spelling = language.spelling
+    changes = [(ending, "") for ending in (*language.endings, *(spelling.base_endings.split() if is_a_label else ()))]
+    changes += spelling.fleeting.items() if is_a_label else ()
+    endings = ((_folded(ending, language), _folded(rest, language)) for ending, rest in changes)
+    stems = (folded.removesuffix(ending) + rest for ending, rest in endings if folded.endswith(ending))
+    return frozenset({folded, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)})
 
 
 @lru_cache(50_000)
@@ -123,7 +134,15 @@ class Fit(NamedTuple):
     """Where the words end."""
     neighbours: tuple[str, ...]
     subject: bool
-    rank: Rank
+    rank: Rank = Rank.NAME
+
+
+class KindsOfPlace(NamedTuple):
+    """What an item is called, as entries of the language's file: "county", "municipality"."""
+
+    in_its_name: set[str]
+    anywhere: set[str]
+    """In its aliases and description too."""
 
 
 class Gazetteer:
@@ -149,6 +168,7 @@ class Gazetteer:
                 name.removeprefix(city) for name in names if name.startswith(city) and language.spelling.city_prefixes
             )
             self.add(place.id, names, (*place.other_names(language.code), *local))
+        self.add(subject.id, (), tuple(_SUFFIX.sub("", name) for name in subject.names(language.code)))
 
     def add(self, item: str, names: tuple[str, ...], aliases: tuple[str, ...] = ()) -> None:
         for key, rank in _forms(names, aliases, self.language):
@@ -163,10 +183,20 @@ class Gazetteer:
     def _clues(self) -> set[str]:
         keys = (key for named in self._by_opening.values() for key, _, item in named if item != self.subject)
         longest = (max(key, key=lambda word: (not self.language.kinds(word), len(word))) for key in keys)
-        return {min(_stems(word, self.language), key=len)[:_CLUE].casefold() for word in longest}
+        stems = (stem for word in longest for stem in _stems(word, self.language, is_a_label=True))
+        return {_bare(stem)[:_CLUE].casefold() for stem in stems}
 
-    def is_neighbour(self, item: str | None) -> bool:
-        return item in self.places and item != self.subject
+    def kinds_of(self, item: str) -> KindsOfPlace:
+        place, language = self.places[item], self.language
+
+        def kinds(*texts: str) -> set[str]:
+            return {language.kind_of_place(word.text.lower()) for text in texts for word in words(text)} - {""}
+
+        names = [name.partition(",")[0] for name in place.names(language.code)]
+        description = words(place.descriptions.get(language.code, ""))
+        what_it_is = takewhile(lambda word: not language.kinds(word.text) & {"IN", "OF"}, description)
+        others = *place.other_names(language.code), *(word.text for word in what_it_is)
+        return KindsOfPlace(kinds(*names), kinds(*names, *others))
 
     def fit(self, found: Sequence[Word], first: int) -> Fit | None:
         """The longest known name that begins with this word. Of equally long ones, the surest counts."""
@@ -193,12 +223,11 @@ class Gazetteer:
             folded = tuple(_folded(word.text, language) for word in written)
             if len(folded) < len(key) or not (_has_capital(written) or item in self._in_lower_case):
                 continue
-            following = found[first + len(key) : first + len(key) + 1]
-            if rank is Rank.CLIPPED and any("OF" in language.kinds(word.text) for word in following):
-                continue
             if folded == key:
                 yield first + len(key), rank, item
-            elif all(_stems(a, language) & _stems(b, language) for a, b in zip(folded, key, strict=True)):
+            elif all(
+                _stems(a, language) & _stems(b, language, is_a_label=True) for a, b in zip(folded, key, strict=True)
+            ):
                 yield first + len(key), max(rank, Rank.INFLECTED if rank else Rank.ALIAS), item
 
 

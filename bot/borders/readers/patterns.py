@@ -1,4 +1,4 @@
-"""Patterns over tokens, and rules that fold what they match into one token.
+"""Tokens, and patterns over them, which the rules and the readers use.
 
 A pattern is a regular expression whose letters are kinds of token:
 
@@ -6,20 +6,22 @@ A pattern is a regular expression whose letters are kinds of token:
     COMMA|AND      of either kind                   ( a / b )  either sequence
     POINT&CAPITAL  of both kinds                    ? * + {0,2} ^ $ (?= ) (?! )   as usual
     !PLACE|THING   of neither kind                  [ ... ]    the part that a rule changes
+    <sides>        a shorthand of rules.toml, as if in round brackets
+
+kinds.toml declares the kinds, and groups such as FINITE that stand for several.
 """
 
 import re
-import tomllib
-from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate, count
-from pathlib import Path
+from itertools import accumulate
 from typing import NamedTuple
 
+from bot.borders.readers.kinds import KINDS, kinds
 from bot.domain.compass import Direction
 
 _ATOM = re.compile(r"!?[A-Z_]+(?:[|&][A-Z_]+)*")
-_LETTERS = map(chr, count(0x100))
+_LETTERS = {kind: chr(0x100 + number) for number, kind in enumerate(KINDS)}
+_STRAY_SIGN = re.compile(r"[|&](?![A-Z])|(?<![A-Z])[|&]|(?<!\?)!(?![A-Z])")
 
 
 class Name(NamedTuple):
@@ -52,40 +54,34 @@ class Token(NamedTuple):
     names: tuple[Name, ...] = ()
     points: tuple[Point, ...] = ()
 
-    def is_(self, *kinds: str) -> bool:
+    def is_(self, *names: str) -> bool:
         """Whether it is of any of these kinds."""
-        return not self.kinds.isdisjoint(kinds)
+        return not self.kinds.isdisjoint(kinds(*names))
 
 
 @cache
-def _letter(kind: str) -> str:
-    return next(_LETTERS)
+def _letters(some: frozenset[str]) -> str:
+    """A token as the regular expressions see it is a letter for each of its kinds, and a semicolon."""
+    return "".join(_LETTERS[kind] for kind in sorted(some))
 
 
 @cache
-def _code(kinds: frozenset[str]) -> str:
-    """A token as the regular expressions see it: a letter for each of its kinds, and a semicolon."""
-    return "".join(map(_letter, kinds)) + ";"
-
-
-def _atom(match: re.Match[str]) -> str:
-    kinds = re.split("[|&]", match[0].removeprefix("!"))
-    letters = "".join(map(_letter, kinds))
-    if kinds == ["ANY"]:
+def _atom(atom: str) -> str:
+    if atom == "ANY":
         return "(?:[^;]*+;)"
-    if match[0].startswith("!"):
-        return f"(?:[^;{letters}]*+;)"
-    required = letters if "&" in match[0] else [letters]
-    return "(?:" + "".join(f"(?=[^;{each}]*+[^;])" for each in required[1:]) + f"[^;{required[0]}]*+[^;]++;)"
+    first, *more = (_letters(kinds(*each.split("|"))) for each in atom.removeprefix("!").split("&"))
+    if atom.startswith("!"):
+        return f"(?:[^;{first}]*+;)"
+    return "(?:" + "".join(f"(?=[^;{each}]*+[^;])" for each in more) + f"[^;{first}]*+[^;]++;)"
 
 
 class Pattern:
     def __init__(self, source: str) -> None:
+        if _STRAY_SIGN.search(source):
+            raise ValueError(f"|, & and ! go with kinds only; write (a / b) for sequences: {source}")
         self.source = source
-
-    @property
-    def kinds(self) -> set[str]:
-        return set(re.findall("[A-Z_]+", self.source)) - {"ANY"}
+        for atom in _ATOM.findall(source):
+            _atom(atom)  # an unknown kind is an error now, and not when a text first needs the pattern
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -93,7 +89,7 @@ class Pattern:
         source = re.sub(r"\((?!\?)", "(?:", self.source).replace("(?!", "(?! ").replace("/", " | ")
         if "[" in source:
             source = source.replace("[", "(").replace("]", ")(?=") + ")"
-        return re.compile("(?<![^;])(?:" + "".join(_ATOM.sub(_atom, source).split()) + ")")
+        return re.compile("(?<![^;])(?:" + "".join(_ATOM.sub(lambda atom: _atom(atom[0]), source).split()) + ")")
 
 
 class Tokens(tuple[Token, ...]):
@@ -101,7 +97,7 @@ class Tokens(tuple[Token, ...]):
 
     @cached_property
     def code(self) -> str:
-        return "".join([_code(token.kinds) for token in self])
+        return "".join([_letters(token.kinds) + ";" for token in self])
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -115,8 +111,9 @@ class Tokens(tuple[Token, ...]):
         """Whether it matches anywhere among them; ^ and $ stand for their ends."""
         return bool(pattern.regex.search(self._part(first, stop)))
 
-    def where(self, *kinds: str) -> list[int]:
-        return [at for at, token in enumerate(self) if not token.kinds.isdisjoint(kinds)]
+    def where(self, *names: str) -> list[int]:
+        wanted = kinds(*names)
+        return [at for at, token in enumerate(self) if not token.kinds.isdisjoint(wanted)]
 
     @property
     def neighbours(self) -> tuple[Name, ...]:
@@ -125,52 +122,3 @@ class Tokens(tuple[Token, ...]):
 
     def _part(self, first: int, stop: int | None) -> str:
         return self.code[self._offsets[first] : self._offsets[len(self) if stop is None else min(stop, len(self))]]
-
-
-class Rule:
-    """ "PATTERN -> KINDS" folds the bracketed part of each match into one token of those kinds.
-
-    With no kinds the part is dropped. With "+" before them, the new token keeps the kinds of the first old one too.
-    A PLACE keeps the names that it was made from. A NAME is a new name, of no known place.
-    """
-
-    def __init__(self, name: str, source: str) -> None:
-        pattern, becomes = map(str.strip, source.split("->"))
-        self.name, self.pattern = name, Pattern(pattern)
-        self._adds, self.becomes = becomes.startswith("+"), frozenset(becomes.removeprefix("+").split())
-
-    def apply(self, tokens: Tokens) -> Tokens:
-        code, done, changed = tokens.code, 0, list[Token]()
-        for match in self.pattern.regex.finditer(code):
-            first, stop = (code.count(";", 0, at) for at in match.span(1))
-            changed += [*tokens[done:first], *self._folded(tokens[first:stop])]
-            done = stop
-        return Tokens([*changed, *tokens[done:]]) if done else tokens
-
-    def _folded(self, old: Sequence[Token]) -> Iterator[Token]:
-        if kinds := self.becomes | old[0].kinds if self._adds else self.becomes:
-            start, end = old[0].start, old[-1].end
-            kept = tuple(name for token in old for name in token.names) if "PLACE" in kinds else ()
-            names = (Name(start, end),) if "NAME" in self.becomes else kept
-            kinds = kinds | {"KNOWN"} if any(name.items for name in names) else kinds
-            yield Token(kinds, start, end, names, tuple(point for token in old for point in token.points))
-
-
-@cache
-def shared_rules() -> list[Rule]:
-    """Those of rules.toml, in order."""
-    groups = tomllib.loads(Path(__file__).with_name("rules.toml").read_text("utf-8"))
-    shorthands = groups.pop("shorthands")
-    return [
-        Rule(name, re.sub(r"<(\w+)>", lambda match: shorthands[match[1]], source))
-        for group in groups.values()
-        for name, source in group.items()
-    ]
-
-
-def rewrite(tokens: Tokens, rules: Iterable[Rule]) -> Tokens:
-    """Apply the rules in order, each until it changes nothing more."""
-    for rule in rules:
-        while tokens != (tokens := rule.apply(tokens)):
-            pass
-    return tokens

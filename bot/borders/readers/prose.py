@@ -1,25 +1,18 @@
 """The reader of sentences. Pairing says which place goes with which side; the verb of each pair says what of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.borders import doubts
-from bot.borders.readers.claims import Passage, Placing, Wording, first_doubt
+from bot.borders.readers.claims import Placing, Wording
 from bot.borders.readers.pairing import Pair, pairs
-from bot.borders.readers.patterns import Name, Pattern, Tokens
-from bot.borders.readers.questions import Premise
+from bot.borders.readers.patterns import Pattern, Tokens
 from bot.borders.readers.subject import Owner, Subject
 from bot.text.page import Text
 
-OF_BORDERS = ("BORDERS", "BORDERED", "BETWEEN", "SEPARATES", "BORDER", "NEIGHBOUR")
-OF_PLACE = ("LIES", "BE", "WAS", "HAS")
-BREAK = "COMMA|AND|AS_WELL|BUT|STOP|COLON|DASH"
-
-LISTED = Pattern(
-    f"(^ / {BREAK}|{'|'.join(OF_BORDERS)}|LINK|HAS|NOW|SIDE|POSITION|ROUND) SELF|ASIDE|ROUND* (THING? BY|OF)? ASIDE* $"
-)
+LISTED = Pattern("(^ / BREAK|OF_BORDERS|LINK|HAS|NOW|SIDE|POSITION|ROUND) SELF|ASIDE|ROUND* (THING? BY|OF)? ASIDE* $")
 """What stands before a list of neighbours. After any other word, as in "exports to Dray", a name is no member."""
-INTERRUPTED = Pattern(f"WORD (?! ANY* (STOP|COLON / {BREAK} BY $))")
+INTERRUPTED = Pattern("WORD (?! ANY* (STOP|COLON / BREAK BY $))")
 """Words that no rule knows stand between a verb and its list, and nothing after them takes the list up again."""
 LOCATED = Pattern(
     "LIES|BE PLACE|THING|PRONOUN|ASIDE|POSITION|OFFSET|LIES|COMMA|STOP|AND|BUT|AT|BY|NOW* $"
@@ -29,8 +22,12 @@ LOCATED = Pattern(
 THEN_THE_SUBJECT = Pattern("^ (COMMA|AND|OFFSET|PLACE)* LIES|BE? SELF")
 SURROUNDED = Pattern("(HAS / (^ / COMMA|STOP / HAS (?! INDEFINITE) THING|SELF) WITH) $")
 """What stands before the list in "it has Dray to the north" and "..., with Dray to the north"."""
+ITS_PARTS = Pattern("^ THING COMMA PLACE")
+"""It has "three quarters, Aarby in the north, ..."."""
 NOT_TODAY = Pattern("NOT|FORMERLY|PAST|WAS (?! ANY* (BUT|NOW|STOP / COMMA|AND BE|BORDERS))")
 ENDED = Pattern("^ (COMMA? FORMERLY / WORD|THING|SELF{0,3} NOT)")
+HEDGE = Pattern("HEDGE")
+THEN_A_HEDGE = Pattern("^ COMMA? !BREAK|PLACE|THING|SIDE* HEDGE")
 WORDINGS = [
     (Pattern("^ BETWEEN"), Wording.LIES),
     (Pattern("^ SEPARATES"), Wording.SEPARATED),
@@ -38,9 +35,9 @@ WORDINGS = [
     (Pattern("^ BORDER|NEIGHBOUR"), Wording.NEIGHBOURS),
 ]
 """By the word that speaks of a border."""
-ONLY_PAIRS = Pattern("!WORD*")
-MOST_TURNED = 2
-"""With up to this many compass words in a sentence, the model also tries their opposites."""
+ONLY_PAIRS = Pattern("(?! THING) !WORD*")
+AFTER_THE_UNKNOWN = Pattern("(^ / BREAK|WHICH) !BREAK|WHICH|INDEFINITE|WORD* WORD !BREAK|WHICH|SIDE* $")
+"""An unknown word before a verb or "border" in its clause may be a verb that governs it: "wants to border"."""
 
 
 class Clause(NamedTuple):
@@ -52,94 +49,92 @@ class Clause(NamedTuple):
     is_loose: bool = False
 
 
-def read_sentence(text: Text, subject: Subject, topic: Callable[[], Owner]) -> Iterator[Passage]:
-    """`topic` tells whom a pronoun, or a sentence without a subject, refers to."""
+def read_sentence(text: Text, subject: Subject, topic: Owner) -> Iterator[Placing]:
+    """`topic` is whom a pronoun, or a sentence without a subject, refers to."""
     words = subject.words(text)
-    may_hide_one = (text.links or text.templates) and words.where(*OF_BORDERS)
-    if not any(word.points for word in words) or not (words.neighbours or may_hide_one):
+    may_hide_a_neighbour = (text.links or text.templates) and words.where("OF_BORDERS")
+    if not (words.neighbours or may_hide_a_neighbour):
         return
     tokens = subject.tokens(text)
-    own = [(token.start, token.end) for token in tokens if token.is_("SELF")]
-    named = tuple(name for name in words.neighbours if not any(start <= name.start < end for start, end in own))
     found = pairs(tokens)
+    if words.where("CLOCKWISE") and not tokens.where("ROUND"):  # a side may only say where the list begins
+        found = [pair.doubting(pair.places) if pair.side_first and len(found) < 3 else pair for pair in found]
+    yield from _placings(tokens, found, topic)
     paired = {name for pair in found for at in pair.places for name in tokens[at].names}
-    premise = Premise(text.text, own, {*named, *paired}, subject.language)
-    placings = [*_placings(tokens, found, topic), *(_unread(name, words) for name in named if name not in paired)]
-    yield Passage(text, [*map(premise.with_questions, placings)], named)
+    points = tuple(point for word in words for point in word.points)
+    for name in subject.neighbours_in(text):
+        if name not in paired:
+            yield Placing(name, points, Wording.UNREAD, doubts.MODEL_ALONE)
 
 
-def _unread(name: Name, words: Tokens) -> Placing:
-    """A neighbour that is in no pair is left to the model, which may choose among the sentence's compass words."""
-    placing = Placing(
-        (name,), tuple(point for word in words for point in word.points), Wording.UNREAD, doubts.MODEL_ALONE
-    )
-    turned = [each.opposite for each in placing.said] if len(placing.said) <= MOST_TURNED else []
-    return placing._replace(candidates=tuple(dict.fromkeys([*placing.said, *turned])))
-
-
-def _placings(tokens: Tokens, found: list[Pair], topic: Callable[[], Owner]) -> Iterator[Placing]:
+def _placings(tokens: Tokens, found: list[Pair], topic: Owner) -> Iterator[Placing]:
     """Those pairs that speak of the subject's present borders, or may."""
     clause, done = None, 0
     for pair in found:
         clause = _clause(tokens, pair, done, clause, topic)
         if not clause:  # a sentence that is nothing but several pairs is a list of neighbours
-            clause = Clause(
-                0, Wording.LIES, topic(), not tokens.fit(ONLY_PAIRS) or (len(found) < 2 and not tokens.where("COLON"))
-            )
+            is_a_list = tokens.fit(ONLY_PAIRS) and (len(found) > 1 or tokens.where("COLON"))
+            clause = Clause(0, Wording.LIES, topic, is_loose=not is_a_list)
         doubted = {
             doubts.ABOUT_A_PART: clause.owner is Owner.UNSURE
             or (clause.owner is Owner.LIKELY and clause.wording is Wording.SEEN_FROM),
-            doubts.HEDGED: any(token.is_("HEDGE") for token in tokens[: pair.last + 2]),
+            doubts.HEDGED: tokens.hold(HEDGE, 0, pair.last + 2) or tokens.hold(THEN_A_HEDGE, pair.last + 1),
             doubts.LOOSE_WORDING: not _is_said(tokens, pair, done, clause),
         }
         if clause.owner is not Owner.NEIGHBOUR and not _is_past_or_denied(tokens, pair, clause):
-            for unclear, doubt in ((False, first_doubt(doubted)), (True, doubts.UNCLEAR_LIST)):
-                if names := tuple(n for at in pair.places if (at in pair.unclear) == unclear for n in tokens[at].names):
-                    yield Placing(names, pair.points, _wording(tokens, pair, clause), doubt)
+            wording = _wording(tokens, pair, clause)
+            for at in pair.places:
+                doubt = doubts.UNCLEAR_LIST if at in pair.unclear else doubts.first(doubted)
+                yield from (Placing(name, pair.points, wording, doubt) for name in tokens[at].names)
         done = pair.last + 1
 
 
-def _clause(tokens: Tokens, pair: Pair, done: int, earlier: Clause | None, topic: Callable[[], Owner]) -> Clause | None:
+def _clause(tokens: Tokens, pair: Pair, done: int, earlier: Clause | None, topic: Owner) -> Clause | None:
     """A pair's verb is the last one before its second half. Without one, it goes on from the pair before."""
     second_half = pair.places[0] if pair.side_first else pair.sides[-1] + 1
-    verbs = tokens.where(*OF_BORDERS, *OF_PLACE)
+    verbs = tokens.where("OF_BORDERS", "OF_PLACE")
     own = [at for at in verbs if min(done, pair.first) <= at < second_half]
     if pair.side_first and tokens[pair.places[0] - 1].is_("BY"):  # "and to the east by" passes over a remark's verb
         own = [at for at in own if at > pair.first or tokens[at].is_("BORDERS", "BORDERED") or not earlier]
     later = [at for at in verbs if at > pair.last]
+    if not own and earlier and tokens[earlier.verb].is_("INVERTED") and tokens[pair.places[0] - 1].is_("BY"):
+        return earlier._replace(owner=Owner.NEIGHBOUR)  # "Dray borders on Kelmar, and to the south on Sill"
     if not own and (earlier or not later):
         return earlier
-    at = own[-1] if own else ([at for at in later if tokens[at].is_(*OF_BORDERS)] or later)[0]
-    owner = Owner.of_verb(tokens[at]) or topic()
-    if tokens[at].is_(*OF_BORDERS):
+    at = own[-1] if own else ([at for at in later if tokens[at].is_("OF_BORDERS")] or later)[0]
+    owner = Owner.of_verb(tokens[at]) or topic
+    if tokens[at].is_("OF_BORDERS"):
         return Clause(at, next(wording for pattern, wording in WORDINGS if tokens.hold(pattern, at, at + 1)), owner)
     if tokens[pair.sides[0]].is_("OFFSET"):
         return Clause(at, Wording.SEEN_FROM, owner, is_loose=True)  # for the pairs after it that are no offsets
     if pair.gap[0] <= at < pair.gap[1]:
-        return Clause(at, Wording.LIES, topic())
-    return Clause(at, Wording.LIES, owner, is_loose=not tokens.hold(SURROUNDED, 0, pair.first))
+        return Clause(at, Wording.LIES, topic)
+    return Clause(at, Wording.LIES, owner, is_loose=not _is_surrounded(tokens, pair))
+
+
+def _is_surrounded(tokens: Tokens, pair: Pair) -> bool:
+    return tokens.hold(SURROUNDED, 0, pair.first) and not tokens.hold(ITS_PARTS, pair.first)
 
 
 def _wording(tokens: Tokens, pair: Pair, clause: Clause) -> Wording:
     side = tokens[pair.sides[0]]
     if side.is_("OFFSET", "REVERSED"):
         return Wording.SEEN_FROM
-    return (
-        Wording.CLOCKWISE
-        if side.is_("ROUND")
-        else Wording.LIES
-        if clause.wording is Wording.SEEN_FROM
-        else clause.wording
-    )
+    if side.is_("ROUND"):
+        return Wording.CLOCKWISE
+    return Wording.LIES if clause.wording is Wording.SEEN_FROM else clause.wording
 
 
 def _is_said(tokens: Tokens, pair: Pair, done: int, clause: Clause) -> bool:
-    """Whether the clause's verb really governs the pair."""
+    """Whether the clause's verb is asserted, and really governs the pair."""
+    is_asserted = clause.wording.is_vague or tokens[clause.verb].is_("NEIGHBOUR")
+    if not is_asserted and tokens.hold(AFTER_THE_UNKNOWN, 0, clause.verb):
+        return False
     if tokens[pair.sides[0]].is_("OFFSET"):
         if clause.verb > pair.last:
             return tokens.hold(THEN_THE_SUBJECT, pair.last + 1)
-        return clause.wording in (Wording.LIES, Wording.SEEN_FROM) and tokens.hold(LOCATED, 0, pair.first)
-    if clause.is_loose and not tokens.hold(SURROUNDED, 0, pair.first):
+        return clause.wording.is_vague and tokens.hold(LOCATED, 0, pair.first)
+    if clause.is_loose and not _is_surrounded(tokens, pair):
         return False
     goes_on = clause.verb >= pair.first or not tokens.hold(INTERRUPTED, max(done, clause.verb), pair.first)
     if pair.side_first:

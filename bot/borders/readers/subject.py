@@ -5,9 +5,10 @@ from enum import Enum, auto
 from functools import cache
 from itertools import takewhile
 
-from bot.borders.readers.language import KINDS_OF_PLACE
+from bot.borders.readers.language import LEVELS
 from bot.borders.readers.names import Gazetteer, words
-from bot.borders.readers.patterns import Pattern, Token, Tokens, rewrite
+from bot.borders.readers.patterns import Name, Pattern, Token, Tokens
+from bot.borders.readers.rules import rewrite
 from bot.borders.readers.tokens import tokenize
 from bot.text.page import Text
 
@@ -15,7 +16,6 @@ _BELONGS_TO_IT = Pattern("ITS|IT|OWN")
 _NAMES_A_PART = Pattern("SUBJECT&THING BE PLACE")
 _INTRODUCES = Pattern("SUBJECT (BE INDEFINITE|WORD / LIES|BORDERS)")
 _NAMED = Pattern("^ ((?! OWN) NAME KIND / ANY KIND WORD|WHOLE? OF? THE? (?! OWN) NAME)")
-_FAMILIES = KINDS_OF_PLACE - {"AREA"}
 
 
 class Owner(Enum):
@@ -50,7 +50,7 @@ class Subject:
         end = next(parents, len(tokens))
         said = {at: opening.text[tokens[at].start : tokens[at].end].lower() for at in kinds}
         in_names = {word.text.lower() for name in names for word in words(name.partition(",")[0])}
-        self._own = {word for word in (*in_names, *(w for at, w in said.items() if at < end)) if self._families(word)}
+        self._own = {word for word in (*in_names, *(w for at, w in said.items() if at < end)) if self._levels(word)}
         self._parents = {
             word
             for at, word in said.items()
@@ -70,7 +70,8 @@ class Subject:
         """The kinds of a word in this article. "County" is FOREIGN if the subject cannot be called that."""
         if self._unlisted and word.removesuffix("s") == self._unlisted:
             return frozenset({"KIND", "AREA"})
-        return self.language.kinds(word) | ({"FOREIGN"} if self._is_another_kind(word) else set())
+        marks = {"FOREIGN": self._is_another_kind(word), "LARGER": self._is_a_larger_kind(word)}
+        return self.language.kinds(word) | {*filter(marks.get, marks)}
 
     def _tokens(self, text: Text) -> Tokens:
         """A token for each phrase."""
@@ -82,10 +83,13 @@ class Subject:
             return word.is_("OWN")
         return any(token.is_("SELF") and token.start <= word.start < token.end for token in self.tokens(text))
 
+    def neighbours_in(self, text: Text) -> list[Name]:
+        return [word.names[0] for word in self.words(text) if word.is_("KNOWN") and not self.is_named_by(word, text)]
+
     def topic(self, earlier: Iterable[Text]) -> Owner:
         """Whom "it" means after these sentences, the latest first."""
         owner = Owner.SUBJECT
-        for text in earlier:
+        for text in (text for text in earlier if text != self.opening):
             tokens = self.tokens(text)
             owner = Owner.LIKELY if tokens.hold(_NAMES_A_PART) else owner
             first = next((token for token in tokens if token.is_("SUBJECT")), None)
@@ -114,16 +118,22 @@ class Subject:
         if name and any(token.is_("A", "THE") for token in after) and not any(token.is_("KNOWN") for token in name):
             self.gazetteer.add(self.gazetteer.subject, (opening.text[name[0].start : name[-1].end],))
 
-    def _families(self, word: str) -> frozenset[str]:
-        return self.language.kinds(word) & _FAMILIES
+    def _levels(self, word: str) -> frozenset[str]:
+        return self.language.kinds(word) & LEVELS
 
     def _is_own(self, word: str) -> bool:
         """ "County" is "counties" too."""
         return any(word[:5] == own[:5] for own in self._own)
 
     def _is_another_kind(self, word: str) -> bool:
-        if not (families := self._families(word)) or self._is_own(word):
+        if not (levels := self._levels(word)) or self._is_own(word):
             return False
-        return word in self._parents or (
-            bool(self._own) and not any(families & self._families(own) for own in self._own)
+        return word in self._parents or (bool(self._own) and not any(levels & self._levels(own) for own in self._own))
+
+    def _is_a_larger_kind(self, word: str) -> bool:
+        is_a_region = self._levels(word) == {"REGION"} and not self._is_own(word)
+        return (
+            is_a_region
+            and bool(self._own)
+            and all("TOWN" in each or "REGION" not in each for each in map(self._levels, self._own))
         )

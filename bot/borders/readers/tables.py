@@ -5,8 +5,9 @@ from itertools import zip_longest
 
 from bot.borders import doubts
 from bot.borders.readers.language import Language
+from bot.borders.readers.names import words
 from bot.borders.readers.passages import Form, Passage, Surroundings, joined
-from bot.borders.readers.tokens import is_a_side
+from bot.borders.readers.tokens import has_a_point, is_a_side
 from bot.domain.compass import Direction
 from bot.text.page import Cell, Table, Text
 
@@ -22,7 +23,7 @@ _EMPTY = Text("")
 def cells(table: Table, around: Surroundings, language: Language) -> Iterator[Passage]:
     around, rows = around.under(table.caption), [row for row in table.rows if any(cell.text.text for cell in row)]
     everything = [cell for row in table.rows for cell in row]
-    has_sides = any(language.may_give_direction(cell.text.text) for cell in everything)
+    has_sides = any(has_a_point(cell.text, language) for cell in everything)
     if has_sides and max(map(len, rows)) > WIDEST:
         yield Passage(Form.TABLE, Text("", is_too_long=True), around)
     elif has_sides:
@@ -32,10 +33,10 @@ def cells(table: Table, around: Surroundings, language: Language) -> Iterator[Pa
 
 
 def _rose(texts: Row, around: Surroundings) -> Iterator[Passage]:
-    """Only a name in the middle shows that the table is a map. With none, a person must look."""
+    """Only a name or a compass rose in the middle shows that the table is a map. With none, a person must look."""
     centre = texts[4]
     if centre.text or texts[1].text or texts[7].text:
-        around = around._replace(centres=(centre,) if centre.text else ())
+        around = around._replace(centres=(centre,) if words(centre.text) else ())
         for point, text in zip(ROSE, texts, strict=True):
             if point and text.text:
                 passage = Passage.placed(Form.TABLE, Direction[point].value, Direction[point], text, around)
@@ -70,7 +71,7 @@ class _Grid:
         beside = self._sides_beside(row)
         sides = [own or above or _EMPTY for own, above in zip_longest(beside, sides_above[: len(row)])]
         filled = [at for at, text in enumerate(row) if text.text and not self._is_a_side(text)]
-        bare = [at for at in filled if sides[at].text or not self._language.may_give_direction(row[at].text)]
+        bare = [at for at in filled if sides[at].text or not has_a_point(row[at], self._language)]
         for at in filled:
             others = (other for other in bare if row[other] != row[at] and sides[other] in (sides[at], _EMPTY))
             notes = tuple(joined(*labels(other), row[other]) for other in others)
@@ -108,9 +109,9 @@ class _Grid:
         is_alone = all(cell is first or not cell.text.text for cell in row)
         spans = len(row) > 1 and row[-1] is first
         stands_out = first.header or (not first.text.links and (spans or not is_under_sides))
-        return is_alone and stands_out and not self._language.may_give_direction(first.text.text)
+        return is_alone and stands_out and not has_a_point(first.text, self._language)
 
     def _is_a_header(self, row: Sequence[Cell], *, is_first: bool) -> bool:
-        if any(self._language.may_give_direction(cell.text.text) for cell in row):
+        if any(has_a_point(cell.text, self._language) for cell in row):
             return False
         return is_first or all(cell.header for cell in row if cell.text.text)

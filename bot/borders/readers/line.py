@@ -1,0 +1,65 @@
+"""A text as a row of words, before any is taken for a name or a compass point."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from bot.borders.readers.language import Language
+from bot.borders.readers.names import Word, words
+from bot.borders.readers.patterns import Token
+from bot.text.page import OPAQUE, Link, Text
+
+PUNCTUATION = {
+    **dict.fromkeys(",\n•·", "COMMA"),
+    **dict.fromkeys("&/+", "AND"),
+    **dict.fromkeys("-–—‐‑−", "DASH"),
+    **dict.fromkeys("([", "OPEN"),
+    **dict.fromkeys(")]", "CLOSE"),
+    **dict.fromkeys(("'s", "’s"), "POSSESSIVE"),
+    ";": "STOP",
+    ":": "COLON",
+    "°": "PARALLEL",
+    OPAQUE: "UNSEEN",
+}
+_NO_WORD = Word("", 0, 0)
+
+KindsOf = Callable[[str], frozenset[str]]
+"""Gives the kinds of a word in lower case."""
+Found = tuple[int, Token]
+"""A token, and the number of the word after it."""
+
+
+class Line:
+    def __init__(self, text: Text, language: Language, kinds_of: KindsOf) -> None:
+        self.text, self.language, self.words = text.text, language, words(text.text)
+        self.lower = [self._spelled(word) for word in self.words]
+        self._kinds = [frozenset({PUNCTUATION[w]}) if w in PUNCTUATION else kinds_of(w) for w in self.lower]
+        self.links = {at: found for link in text.links for at, found in _words_of(link, self.words)}
+        """By the first word of each link: the link, and the word after it."""
+
+    def __getitem__(self, at: int) -> Word:
+        """An empty word beyond either end."""
+        return self.words[at] if 0 <= at < len(self.words) else _NO_WORD
+
+    def kinds(self, at: int) -> frozenset[str]:
+        return self._kinds[at] if 0 <= at < len(self.words) else frozenset()
+
+    def is_dotted(self, at: int) -> bool:
+        """Whether a dot follows the word in the middle of the text, as it does an abbreviation."""
+        return 0 <= at < len(self.words) - 1 and self.text.startswith(".", self.words[at].end)
+
+    def has_capital(self, first: int, stop: int) -> bool:
+        return any(not word.text.islower() for word in self.words[first:stop] if word.text[0].isalpha())
+
+    def token(self, first: int, stop: int, kinds: set[str] | frozenset[str]) -> Token:
+        word = self.words[first]
+        marks = {"CAPITAL": word.text[0].isupper() and first > 0, "JOINED": word.joined, "LINKED": first in self.links}
+        return Token(frozenset({*kinds, *filter(marks.get, marks)}), word.start, self.words[stop - 1].end)
+
+    def _spelled(self, word: Word) -> str:
+        """In lower case, and with its dot if the language lists it so: Russian "с." is a village, "с" is "with"."""
+        dotted = self.text[word.start : word.end + 1].lower()
+        return dotted if dotted.endswith(".") and self.language.kinds(dotted) else word.text.lower()
+
+
+def _words_of(link: Link, found: Sequence[Word]) -> Iterator[tuple[int, tuple[Link, int]]]:
+    if inside := [at for at, word in enumerate(found) if link.start <= word.start < link.end]:
+        yield inside[0], (link, inside[-1] + 1)
