@@ -141,7 +141,7 @@ class Reading:
         sides_come_first = sum(subject.tokens(row.text).hold(SIDE_FIRST) for row in rows) >= FEWEST_UNANNOUNCED
         for passage, judgement in judged:
             if passage.form is Form.SENTENCE:
-                placings = read_sentence(passage.text, subject, judgement.topic)
+                placings = read_sentence(passage.text, subject, judgement)
             elif (
                 passage.form is Form.BOX or judgement.is_announced or (judgement.is_about_location and sides_come_first)
             ):

@@ -8,9 +8,12 @@ from bot.borders.readers.claims import Placing, Wording
 from bot.borders.readers.pairing import Pair, pairs
 from bot.borders.readers.patterns import Pattern, Tokens
 from bot.borders.readers.subject import Owner, Subject
+from bot.borders.readers.surroundings import Judgement
 from bot.text.page import Text
 
-LISTED = Pattern("(^ / BREAK|OF_BORDERS|LINK|HAS|NOW|SIDE|POSITION|ROUND) SELF|ASIDE|ROUND* (THING? BY|OF)? ASIDE* $")
+LISTED = Pattern(
+    "(^ / ^ PRONOUN BE / BREAK|OF_BORDERS|LINK|HAS|NOW|SIDE|POSITION|ROUND) SELF|ASIDE|ROUND* (THING? BY|OF)? ASIDE* $"
+)
 """What stands before a list of neighbours. After any other word, as in "exports to Dray", a name is no member."""
 INTERRUPTED = Pattern("WORD (?! ANY* (STOP|COLON / BREAK BY $))")
 """Words that no rule knows stand between a verb and its list, and nothing after them takes the list up again."""
@@ -26,6 +29,8 @@ ITS_PARTS = Pattern("^ THING COMMA PLACE")
 """It has "three quarters, Aarby in the north, ..."."""
 NOT_TODAY = Pattern("NOT|FORMERLY|PAST|WAS (?! ANY* (BUT|NOW|STOP / COMMA|AND BE|BORDERS))")
 ENDED = Pattern("^ (COMMA? FORMERLY / WORD|THING|SELF{0,3} NOT)")
+THESE_ARE = Pattern("^ PRONOUN BE COLON? PLACE")
+"""Under a heading such as "Neighbours"."""
 HEDGE = Pattern("HEDGE")
 THEN_A_HEDGE = Pattern("^ COMMA? !BREAK|PLACE|THING|SIDE* HEDGE")
 WORDINGS = [
@@ -49,8 +54,7 @@ class Clause(NamedTuple):
     is_loose: bool = False
 
 
-def read_sentence(text: Text, subject: Subject, topic: Owner) -> Iterator[Placing]:
-    """`topic` is whom a pronoun, or a sentence without a subject, refers to."""
+def read_sentence(text: Text, subject: Subject, judgement: Judgement) -> Iterator[Placing]:
     words = subject.words(text)
     may_hide_a_neighbour = (text.links or text.templates) and words.where("OF_BORDERS")
     if not (words.neighbours or may_hide_a_neighbour):
@@ -59,7 +63,8 @@ def read_sentence(text: Text, subject: Subject, topic: Owner) -> Iterator[Placin
     found = pairs(tokens)
     if words.where("CLOCKWISE") and not tokens.where("ROUND"):  # a side may only say where the list begins
         found = [pair.doubting(pair.places) if pair.side_first and len(found) < 3 else pair for pair in found]
-    yield from _placings(tokens, found, topic)
+    is_their_list = judgement.is_announced and tokens.hold(THESE_ARE)
+    yield from _placings(tokens, found, judgement.topic, is_their_list)
     paired = {name for pair in found for at in pair.places for name in tokens[at].names}
     points = tuple(point for word in words for point in word.points)
     for name in subject.neighbours_in(text):
@@ -67,7 +72,7 @@ def read_sentence(text: Text, subject: Subject, topic: Owner) -> Iterator[Placin
             yield Placing(name, points, Wording.UNREAD, doubts.MODEL_ALONE)
 
 
-def _placings(tokens: Tokens, found: list[Pair], topic: Owner) -> Iterator[Placing]:
+def _placings(tokens: Tokens, found: list[Pair], topic: Owner, is_their_list: bool) -> Iterator[Placing]:
     """Those pairs that speak of the subject's present borders, or may."""
     clause, done = None, 0
     for pair in found:
@@ -75,6 +80,8 @@ def _placings(tokens: Tokens, found: list[Pair], topic: Owner) -> Iterator[Placi
         if not clause:  # a sentence that is nothing but several pairs is a list of neighbours
             is_a_list = tokens.fit(ONLY_PAIRS) and (len(found) > 1 or tokens.where("COLON"))
             clause = Clause(0, Wording.LIES, topic, is_loose=not is_a_list)
+        elif is_their_list and clause.verb == 1:
+            clause = Clause(1, Wording.NEIGHBOURS, topic)
         doubted = {
             doubts.ABOUT_A_PART: clause.owner is Owner.UNSURE
             or (clause.owner is Owner.LIKELY and clause.wording is Wording.SEEN_FROM),

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from bot.borders import doubts
 from bot.borders.readers.claims import Placing, Wording
+from bot.borders.readers.dates import clauses, is_not_today
 from bot.borders.readers.pairing import pairs
 from bot.borders.readers.passages import Passage
 from bot.borders.readers.patterns import Pattern, Tokens
 from bot.borders.readers.subject import Subject
-from bot.borders.readers.surroundings import clauses, is_not_today
 from bot.text.page import Text
 
 ONLY_PLACES = Pattern("PLACE|THING|ASIDE|COMMA|AND|STOP|WITH*")

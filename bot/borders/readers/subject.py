@@ -1,9 +1,9 @@
 """Whom a sentence speaks of: the article's own place, a neighbour, or something else."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from bot.borders.readers.language import LEVELS
 from bot.borders.readers.names import Gazetteer, words
@@ -44,7 +44,7 @@ class Subject:
         self.gazetteer, self.language, self.opening = gazetteer, gazetteer.language, opening
         tokens = tokenize(opening, gazetteer, self.language.kinds)
         verb = next(iter(tokens.where("BE", "WAS")), len(tokens))
-        self._learn_name(opening, tokens[:verb], tokens[verb + 1 : verb + 2])
+        self._learn_names(opening, tokens[:verb], tokens[verb + 1 : verb + 2])
         kinds = [at for at in tokens.where("KIND") if at > verb]
         parents = (at for at in tokens.where("OF", "IN") if kinds and at > kinds[0])
         end = next(parents, len(tokens))
@@ -108,15 +108,16 @@ class Subject:
             token.start == token.names[0].start or not is_common or bool(token.names[0].items)
         )
 
-    def _learn_name(self, opening: Text, before: Iterable[Token], after: Iterable[Token]) -> None:
-        """An article may call its place by a name that the item lacks."""
-        name: list[Token] = []
-        for token in before:
-            if token.is_("COMMA", "OPEN") or not token.is_("NAME", "THE", "KIND", "OF"):
-                break
-            name += [token] if name or token.is_("NAME") else []
-        if name and any(token.is_("A", "THE") for token in after) and not any(token.is_("KNOWN") for token in name):
-            self.gazetteer.add(self.gazetteer.subject, (opening.text[name[0].start : name[-1].end],))
+    def _learn_names(self, opening: Text, before: Sequence[Token], after: Iterable[Token]) -> None:
+        """An article may call its place by names that the item lacks: "Kelmar, officially Kelmaar, is a town"."""
+        if not any(token.is_("A", "THE") for token in after):
+            return
+        called = (at + 1 for at, token in enumerate(before) if token.is_("CALLED"))
+        for first in (0, *called):
+            words = takewhile(lambda token: token.is_("NAME", "THE", "KIND", "OF"), before[first:])
+            name = [*dropwhile(lambda token: not token.is_("NAME"), words)]
+            if name and not any(token.is_("KNOWN") for token in name):
+                self.gazetteer.add(self.gazetteer.subject, (opening.text[name[0].start : name[-1].end],))
 
     def _levels(self, word: str) -> frozenset[str]:
         return self.language.kinds(word) & LEVELS

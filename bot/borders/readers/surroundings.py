@@ -6,24 +6,16 @@ says of its own pairs is left to the reader of prose.
 
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import pairwise
 from typing import NamedTuple
 
 from bot.borders import doubts
+from bot.borders.readers.dates import NOT_TODAY, clauses, is_dated, is_not_today, is_of_another_time
 from bot.borders.readers.passages import Form, Passage
 from bot.borders.readers.patterns import Pattern, Token, Tokens
 from bot.borders.readers.subject import Owner, Subject
 from bot.domain.proposals import Reason
 from bot.text.page import Text
 
-NOT_TODAY = Pattern("WAS|FORMERLY|FORMER|NOT|HEDGE / ^ THE? KIND|OWN|IT (?! NEIGHBOUR) BORDERED")
-DATED = Pattern("^ (?! ANY* (COUNT|WAS|NOW / NUMBER UNIT)) !SINCE* DATE")
-"""A clause with a date that no "since", figure or past verb accounts for."""
-ENDED = Pattern("YEAR DASH|AT|BY|FORMERLY? YEAR / FORMERLY ANY{0,4} DATE")
-OPENS_WITH_A_TIME = Pattern("^ (FORMERLY (?! ANY* WAS|LIES|BORDER_WORD) / AT+ THE? UNSEEN)")
-OPENS_WITH_THE_UNKNOWN = Pattern("^ AT|DURING (?= ANY* WORD|NAME) WORD|THE|A|OF|AT|NUMBER|NAME+ $")
-"""A first clause such as "Under the plan", which has nothing of geography in it."""
-HISTORIC_PRESENT = Pattern("^ AT|DURING (?! ANY* COUNT|WAS|NOW) !FINITE|SINCE* DATE ANY* BE|HAS|LIES|BORDERS")
 ANOTHER_KIND = Pattern("AND THE? WHOLE* (WORD{1,2} / FEATURE OF? THE? NAME+ / NAME+ FEATURE) (?= COLON / $)")
 """The end of "Neighbouring towns and moors", which only adds to the neighbours."""
 ITS_INSIDE = Pattern("IN THE|ITS? WORD|WHOLE|KIND|OWN|POSSESSIVE{0,3} BORDER")
@@ -34,7 +26,6 @@ OF_ANOTHER = Pattern("BORDER_WORD&UNSURE")
 OF_A_PARENT = Pattern("BORDER|NEIGHBOUR KIND? OF? THE? FOREIGN (?! KIND|AND)")
 ANOTHER_PLACE = Pattern("(?! OWN) NAME|PART|FOREIGN")
 ITS_OWN_NAME = Pattern("THE|WHOLE|OF* ((?! FOREIGN) KIND OF? THE?)? OWN ((?! FOREIGN) KIND)? (COMMA ANY*)?")
-WAS_A_PLACE = Pattern("^ !BE|WAS|LIES|BORDERS* WAS A (?! ANY* BE|NOW|LIES|BORDERS)")
 
 
 class Sense(Enum):
@@ -76,7 +67,7 @@ def judge(passage: Passage, subject: Subject) -> Judgement:
     unknown = [text for text in _unknown(above | headings) if not _is_excused(text, passage, headings, subject)]
     reasons = {
         doubts.QUOTED: around.is_quoted,
-        doubts.DATED: _is_of_another_time(passage, subject),
+        doubts.DATED: is_of_another_time(passage, subject),
         doubts.UNKNOWN_SURROUNDINGS._replace(detail=unknown[0].text[:80] if unknown else ""): unknown,
         doubts.ABOUT_A_PART: owner is Owner.UNSURE,
         doubts.UNKNOWN_REMARK: _unknown(notes),
@@ -117,21 +108,6 @@ def _is_excused(text: Text, passage: Passage, headings: dict[Text, Sense], subje
 
 def is_about_the_past(headings: tuple[str, ...], subject: Subject) -> bool:
     return any(_heading(Text(heading), subject) is Sense.ELSE for heading in headings)
-
-
-def is_not_today(words: Tokens) -> bool:
-    """For a label or a row, which has no verb to tell whose date it is."""
-    return words.hold(NOT_TODAY) or words.hold(ENDED) or any(clause.hold(DATED) for clause in clauses(words))
-
-
-def clauses(words: Tokens) -> list[Tokens]:
-    """The words between commas, semicolons, conjunctions and brackets. "Between 1850 and 1900" stays whole."""
-    breaks = (at for at in words.where("COMMA", "STOP", "AND", "BUT", "OPEN", "CLOSE") if not _is_in_a_date(words, at))
-    return [Tokens(words[first + 1 : stop]) for first, stop in pairwise([-1, *breaks, len(words)]) if stop > first + 1]
-
-
-def _is_in_a_date(words: Tokens, at: int) -> bool:
-    return 0 < at < len(words) - 1 and words[at - 1].is_("NUMBER") and words[at + 1].is_("YEAR")
 
 
 def _heading(text: Text, subject: Subject) -> Sense:
@@ -178,7 +154,7 @@ def _lead_in(text: Text, subject: Subject) -> Sense:
     tail = Tokens(word for word in words if parts and word.start >= parts[start][0].start)
     if is_not_today(tail) or words.hold(ITS_INSIDE) or phrases.hold(BORDERED_ONCE) or phrases.hold(OF_A_NEIGHBOUR):
         return Sense.ELSE
-    if phrases.hold(OF_ANOTHER) or words.where("HEDGE") or _is_dated(words) or not _are_understood(tail, text, subject):
+    if phrases.hold(OF_ANOTHER) or words.where("HEDGE") or is_dated(words) or not _are_understood(tail, text, subject):
         return Sense.UNKNOWN
     return Sense.NEIGHBOURS if tail.where("BORDER_WORD") else Sense.PLAIN
 
@@ -218,27 +194,3 @@ def _spelled(word: Token, text: Text) -> str:
 
 def _unknown(judged: dict[Text, Sense]) -> list[Text]:
     return [text for text, sense in judged.items() if sense is Sense.UNKNOWN]
-
-
-def _is_of_another_time(passage: Passage, subject: Subject) -> bool:
-    """The present tense also tells of the past, after a date in the same sentence or at the start of the one before."""
-    if subject.words(subject.opening).hold(WAS_A_PLACE):
-        return True
-    words = subject.words(passage.text) if passage.form is Form.SENTENCE else Tokens()
-    follows_a_date = any(subject.words(text).hold(HISTORIC_PRESENT) for text in passage.around.earlier[-1:])
-    return _is_dated(words) or (follows_a_date and not words.where("NOW"))
-
-
-def _is_dated(words: Tokens) -> bool:
-    """Brackets and later clauses have dates of their own. Those count only where they end a neighbour's time."""
-    if not words:
-        return False
-    last = words[max(words.where("BORDER_WORD", "COMPASS", "KNOWN"), default=-1)]
-    in_brackets = {clause[0] for clause in clauses(words) if words[words.index(clause[0]) - 1].is_("OPEN")}
-    parts = [clause for clause in clauses(words) if clause[0].start <= last.start or not clause.where("FINITE")]
-    first_name = min((word.start for word in words if word.is_("KNOWN")), default=last.end)
-    is_fronted = len(parts) > 1 and words[len(parts[0])].is_("COMMA") and not parts[0].where("OWN", "KNOWN")
-    opens_oddly = is_fronted and (parts[0].hold(OPENS_WITH_A_TIME) or parts[0].hold(OPENS_WITH_THE_UNKNOWN))
-    has_a_date = any(part.hold(DATED) for part in parts if part[0] not in in_brackets)
-    has_ended = any(part.hold(ENDED) for part in parts if part[0].start > first_name)
-    return has_a_date or has_ended or (opens_oddly and not words.where("NOW"))

@@ -72,7 +72,7 @@ class _Grid:
         sides = [own or above or _EMPTY for own, above in zip_longest(beside, sides_above[: len(row)])]
         filled = [at for at, text in enumerate(row) if text.text and not self._is_a_side(text)]
         bare = [at for at in filled if sides[at].text or not has_a_point(row[at], self._language)]
-        for at in filled:
+        for at in (at for at in filled if sides[at].text or at not in bare):
             others = (other for other in bare if row[other] != row[at] and sides[other] in (sides[at], _EMPTY))
             notes = tuple(joined(*labels(other), row[other]) for other in others)
             of_its_side = [label for column, text in enumerate(row) if text == sides[at] for label in labels(column)]
