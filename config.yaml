@@ -5,7 +5,7 @@
 home: # The folder for the database and the logs. Empty: your data folder, such as ~/.local/share/borderbot
 database: # A URL such as mysql://host/name. Empty: ToolsDB on Toolforge, elsewhere SQLite in the home folder
 keep_days: # A run deletes the logs and the records of runs older than this many days (2 or more). Empty: keep all
-language: en # The language in which places are named: en, de, fr, es, it, pt, nl, pl or ru
+language: en # The language in which places are named: en, de, fr, es, it, pt, nl, pl, ru or ca
 map_silent: false # Fetch shapes also for borders that no article gives a direction for, to fill them in by a better map
 
 gate: # What may be written without review. Confidence runs from 0 to 1. A proposal with a doubt always waits for review
@@ -26,7 +26,7 @@ wikis:
   contact: "" # How Wikimedia can reach you: an email address, the URL of your user page, or User:NAME. A live run needs it
   wikibase: https://www.wikidata.org/w/api.php # The API of the wiki that is edited
   # The Wikipedias to read: a list such as [en, fr, ca], or a table of addresses such as {enwiki: http://HOST/w/api.php}.
-  # Empty: en, de, fr, es, it, pt, nl, pl and ru if wikibase is the real Wikidata, and none if it is another wiki
+  # Empty: en, de, fr, es, it, pt, nl, pl, ru and ca if wikibase is the real Wikidata, and none if it is another wiki
   wikipedias:
   commons: https://commons.wikimedia.org/w/api.php # The wiki that holds the shapes
   sparql: https://query.wikidata.org/sparql # The query service; empty for none

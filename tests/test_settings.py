@@ -169,7 +169,7 @@ def test_a_clone_s_defaults_do_not_undo_the_settings_in_the_home(home):
 @pytest.mark.parametrize(
     ("wikis", "read"),
     [
-        ("", "en de fr es it pt nl pl ru"),
+        ("", "en de fr es it pt nl pl ru ca"),
         ("wikipedias: [en, frwiki, ca]", "en fr ca"),
         ("wikipedias: {enwiki: 'http://localhost/api.php'}", "en"),
         ("wikibase: https://test.wikidata.org/w/api.php", ""),
@@ -221,7 +221,7 @@ def test_a_file_that_merely_lies_here_names_no_database_and_deletes_nothing(text
         ({"wikibase": "http://localhost/api.php", "wikipedias": ["en"]}, ""),
         (
             {"wikipedias": {f"{c}wiki": f"https://{c}.wikipedia.org/w/api.php" for c in ("en", "de")}},
-            "fr es it pt nl pl ru",
+            "fr es it pt nl pl ru ca",
         ),
     ],
 )

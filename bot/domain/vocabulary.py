@@ -10,7 +10,7 @@ from bot.domain.compass import Direction
 ItemId = Annotated[str, StringConstraints(pattern=r"^Q[1-9][0-9]*$")]
 PropertyId = Annotated[str, StringConstraints(pattern=r"^P[1-9][0-9]*$")]
 
-Language = Literal["en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru"]
+Language = Literal["en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "ca"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 """The languages whose prose is read, and whose Wikipedias are read by default."""
 

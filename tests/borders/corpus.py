@@ -20,6 +20,7 @@ OPENINGS = {
     "nl": "Kelmar is een gemeente in Aland.",
     "pl": "Kelmar jest gminą w Alandii.",
     "ru": "Kelmar — район в Аланде.",
+    "ca": "Kelmar és un municipi d'Aland.",
 }
 """What stands before the example of a rule."""
 

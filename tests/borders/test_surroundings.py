@@ -69,6 +69,11 @@ LANGUAGES = {
         ["Район граничил", "До 1974 года", "Бывшие соседи", "В XVIII веке"],
         ["Аарби граничит с", "Соседи Аарби", "Аэропорт граничит с"],
     ),
+    "ca": Words(
+        "Geografia", "Limita amb", "Nord", "Limita al nord amb [[Dray]].", "Ubicació geogràfica|Nord",
+        ["Limitava amb", "Va limitar amb", "Fins al 1974", "Antics límits", "Al segle XVIII"],
+        ["Aarby limita amb", "Límits d'Aarby", "L'aeroport limita amb"],
+    ),
 }  # fmt: skip
 
 FORMS = {

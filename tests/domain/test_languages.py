@@ -12,4 +12,4 @@ def test_every_language_file_has_a_name_and_an_item_for_its_wikipedia():
 
 
 def test_the_languages_read_by_default_are_those_whose_prose_can_be_read():
-    assert {*LANGUAGES} == {code for code in CODES if language_of(code).hypotheses.wordings}
+    assert {*LANGUAGES} == {code for code in CODES if language_of(code).has_prose}
