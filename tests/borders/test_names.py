@@ -183,6 +183,7 @@ def test_an_items_description_tells_its_kind():
     [
         "fr: Elle est limitrophe de [[Dray]] ([[Nord (département)|Nord]]). => Dray -",
         "fr: Elle est limitrophe de Dray (Nord) et de Sill (Sud). => Dray N; Sill S",
+        "fr: Elle est limitrophe de Dray (Nord) et de Sill au sud. => Dray -; Sill S",
         "It borders [[Dray]] ([[East Region|East]]). => Dray -",
         "pt: Limita-se ao [[Norte]] com Dray. => Dray N",
         "pl: Graniczy od płn.-wschodu z Dray, a od południowego zach. z Sill. => Dray NE; Sill SW",

@@ -14,7 +14,9 @@ OPENS_WITH_A_TIME = Pattern("^ (FORMERLY (?! ANY* WAS|LIES|BORDER_WORD) / AT+ TH
 OPENS_WITH_THE_UNKNOWN = Pattern("^ AT|DURING (?= ANY* WORD|NAME) WORD|THE|A|OF|AT|NUMBER|NAME+ $")
 """A first clause such as "Under the plan", which has nothing of geography in it."""
 HISTORIC_PRESENT = Pattern("^ AT|DURING (?! ANY* COUNT|WAS|NOW) !FINITE|SINCE* DATE ANY* BE|HAS|LIES|BORDERS")
-WAS_A_PLACE = Pattern("^ !BE|WAS|LIES|BORDERS* WAS A (?! ANY* BE|NOW|LIES|BORDERS)")
+WAS_A_PLACE = Pattern(
+    "^ !BE|WAS|LIES|BORDERS* (WAS (A / THE? WHOLE|FORMER* KIND) / BE A|THE FORMER KIND) (?! ANY* BE|NOW|LIES|BORDERS)"
+)
 
 
 def is_of_another_time(passage: Passage, subject: Subject) -> bool:

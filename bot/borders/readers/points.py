@@ -91,9 +91,10 @@ class Points:
         return is_after_one or (line[stop].joined and is_unknown(stop))
 
     def _may_be_a_place(self, first: int, stop: int) -> bool:
-        """The "Nord" of "Dray (Nord)" may be the department, unless the text has other compass words."""
+        """The "Nord" of "Dray (Nord)" may be the department, unless other compass words have capitals too."""
         line = self._line
         is_its_name = stop == first + 1 and line[first].text in self._language.compass.also_places
         if not is_its_name or not line.kinds(first - 1) & {"OPEN", "THE", "OF", "COMMA"}:
             return False
-        return not any(self.is_compass_word(at) and line[at].text != line[first].text for at in range(len(line.words)))
+        others = (at for at, word in enumerate(line.words) if word.text.istitle() and word.text != line[first].text)
+        return not any(map(self.is_compass_word, others))

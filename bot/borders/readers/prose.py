@@ -12,7 +12,7 @@ from bot.borders.readers.surroundings import Judgement
 from bot.text.page import Text
 
 LISTED = Pattern(
-    "(^ / ^ PRONOUN BE / BREAK|OF_BORDERS|LINK|HAS|NOW|SIDE|POSITION|ROUND) SELF|ASIDE|ROUND* (THING? BY|OF)? ASIDE* $"
+    "(^ (PRONOUN BE)? / BREAK|OF_BORDERS|LINK|HAS|NOW|SIDE|POSITION|ROUND) SELF|ASIDE|ROUND* (THING? BY|OF)? ASIDE* $"
 )
 """What stands before a list of neighbours. After any other word, as in "exports to Dray", a name is no member."""
 INTERRUPTED = Pattern("WORD (?! ANY* (STOP|COLON / BREAK BY $))")

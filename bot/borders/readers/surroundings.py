@@ -130,6 +130,8 @@ def _heading(text: Text, subject: Subject) -> Sense:
     parts = [*map(sense, clauses(words))]
     if words.where("OPEN") and (Sense.ELSE in parts or Sense.UNKNOWN in parts):  # "Neighbours (historical)"
         return Sense.ELSE if Sense.ELSE in parts else Sense.UNKNOWN
+    if parts[:1] == [Sense.UNKNOWN]:  # "Aarby and surroundings"
+        return Sense.UNKNOWN
     ranked = (Sense.NEIGHBOURS, Sense.LOCATION, Sense.ELSE, Sense.UNKNOWN, Sense.PLAIN)
     return min(parts, key=ranked.index, default=Sense.PLAIN)
 
@@ -173,7 +175,7 @@ def _note(text: Text, subject: Subject) -> Sense:
     words = subject.words(text)
     if is_not_today(words):
         return Sense.ELSE
-    names_places = words.where("KIND", "FEATURE", "LINKED", "KNOWN")
+    names_places = words.where("KIND", "FEATURE", "LINKED", "KNOWN") and not words.where("BORDER_WORD")
     remarks = (word for clause in clauses(words) if not clause.where("ACROSS") for word in clause)
     rest = Tokens(word for word in remarks if not (names_places and word.is_("NAME", "FEATURE")))
     is_zero = any(_spelled(word, text) == "0" for word in words)
