@@ -1,1 +1,1 @@
-"""Text, whatever the task: an article as a page with structure, and the inference model."""
+"""Text, whatever the task: an article as a page with structure, patterns over tokens, and the inference model."""

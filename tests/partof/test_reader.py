@@ -1,12 +1,13 @@
 import json
 import unicodedata
+from collections import defaultdict
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.partof.corpus import Question
-from bot.partof.german import names
+from bot.partof.german import grammar, names
 from bot.partof.german.reader import read
 from bot.partof.relations import Level, Opening
 from tests.partof.cases import LINES, parse
@@ -24,6 +25,26 @@ def answer(opening):
 def test_sentence(line):
     opening, expected = parse(line)
     assert answer(opening) == expected
+
+
+@pytest.mark.parametrize("stage", ["CLAUSES", "PLACES"])
+def test_some_sentence_is_read_wrongly_without_each_rule(stage, monkeypatch):
+    rules, apply, changed = getattr(grammar, stage), grammar.Rule.apply, defaultdict(list)
+
+    def watched(rule, words):
+        if (result := apply(rule, words)) != words:
+            changed[rule].append(case)
+        return result
+
+    def is_needed(rule):
+        monkeypatch.setattr(grammar, stage, [other for other in rules if other is not rule])
+        return any(answer(opening) != expected for opening, expected in changed[rule])
+
+    with monkeypatch.context() as watching:  # so that only the sentences that a rule changes are read again
+        watching.setattr(grammar.Rule, "apply", watched)
+        for case in CASES:
+            assert answer(case[0]) == case[1]
+    assert [rule.name for rule in rules if not is_needed(rule)] == []
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """Everything particular to German.
 
-An opening becomes `tokens`, each with its classes from `words`. The named rules of `grammar` rewrite them into plain
-clauses, in the notation of `patterns`, and `reader` takes the relation from those. `names` knows the official list of
-municipalities; `mentions` and `infoboxes` read Wikipedia's articles.
+An opening becomes `tokens`, each with its kinds from `words`. The named rules of `grammar` rewrite them into plain
+clauses, and `reader` takes the relation from those. `names` knows the official list of municipalities;
+`mentions` and `infoboxes` read Wikipedia's articles.
 """
 
 LANGUAGE = "de"

@@ -1,247 +1,248 @@
-"""The rules that rewrite an opening into plain clauses. Each is named by an example; `patterns` has the notation."""
+"""The rules that rewrite an opening into plain clauses, and the patterns that the reader looks for in those.
 
-from re import Pattern
+bot/text/patterns.py explains the notation, and kinds.toml the kinds. Each rule is named by an example, and some line of
+tests/partof/sentences.txt is read wrongly without it.
+"""
 
-from bot.partof.german.patterns import pattern, rule
+from collections.abc import Sequence
 
-_TEXT = "!stop&!joint"
-_SEGMENT = f"{_TEXT}*"
-_ASSERTED = "!was&!does&!formerly&!denial"
-_END = "(?=stop|joint)"
-_MARKS = "(former|gone|removed|free|namesake|foreign)*"
-_NOMINAL = f"{_MARKS} owner? noun"
-_SUBJECT = f"(art? {_NOMINAL}|a|der)? subject"
-_ADJECTIVES = "(adj|formerly|compass|word|number|now|denial)*"
-_INNER = "(?=prep|art|name|formerly prep|now prep|number noun) !verb&!stop&!comma*? (noun number?|name)"
-_TODAY = f"now? (?!formerly) [{_INNER}]"
-_SEVERAL = "(number adj*|adj* (?=plural)) place"
-_NAMED = "(?=adj* noun subject)"
+from bot.partof.german.tokens import Word
+from bot.partof.german.words import KINDS, plainest
+from bot.text import patterns
 
-# Asides and fillers go, and a date becomes "now" or "formerly".
+_SHORTHANDS = {
+    "rest": "!STOP|JOINT*",
+    "nominal": "MARK* OWNER? NOUN",
+    "subject": "(ART? <nominal> / A|DER)? SUBJECT",
+    "adjectives": "ADJ|FORMERLY|COMPASS|WORD|NUMBER|NOW|DENIAL*",
+    "phrase": "(?= PREP|ART|NAME / FORMERLY|NOW PREP / NUMBER NOUN) !VERB|STOP|COMMA*? (NOUN NUMBER? / NAME)",
+    "today": "NOW? (?! FORMERLY)",
+    "is": "IS (NOW / WITH NUMBER? PEOPLE)*",
+    "several": "(NUMBER ADJ* / ADJ* (?= PLURAL)) PLACE",
+    "no_prep": "^ / !PREP",
+}
+
+
+class Pattern(patterns.Pattern):
+    def __init__(self, source: str) -> None:
+        super().__init__(source, KINDS, _SHORTHANDS)
+
+
+class Rule(patterns.Rule[Word]):
+    """A kind in the result stands for the plainest word of that kind, so an OF is a PREP too."""
+
+    def __init__(self, name: str, source: str, repeated: bool = False) -> None:
+        super().__init__(name, source, KINDS, _SHORTHANDS, repeated)
+
+    def new_token(self, kinds: frozenset[str], old: Sequence[Word]) -> Word:
+        return Word(plainest(kinds))
+
+
+# Asides and fillers go, and a date becomes NOW or FORMERLY.
 _WORDS = [
-    rule("Aubach (Gemeinde Erlau) ist", "[stop subject] open [(county|municipality) name] close", "1 in 2"),
-    rule("(Landkreis Roth)", "open (in art)? [(county|municipality) (name|thing)] (comma !close*)? close", "of 1"),
-    rule("(bis 1936 Aubitz)", "open !open&!close&!stop* (stop !open&!close*)? close", repeated=True),
-    rule("(never closed", "open any* stop", "stop"),
-    rule("nicht nur", "not only"),
-    rule("nicht weit von, 3 km von", "(not far|distance) filler? of", "prep"),
-    rule("am weitesten", "at oblique far"),
-    rule("auch, etwa", "filler|distance|close"),
-    rule("fast 400, bis zu 400, 300 bis 400", "(almost|until to|number until) [number]", "1"),
-    rule("bis heute", "until today"),
-    rule("dem 1. Januar 1974", "(?<=prep) art? (number? month year?|year)", "year"),
-    rule("von 1952 bis 1994", "(prep year)? until (year|to? art? adj* thing year?)", "formerly"),
-    rule("seit der Reform am 1. Juli", "since (year|art? adj* thing+ year?) (prep year)*", "now"),
-    rule("im Jahr 2009", "(in|at|of|prep&!since) year"),
-    rule("1250 erwähnt", "year|month"),
-    rule("größte und älteste", "[adj] joint (?=(word|formerly|compass)* adj|noun)", "1"),
-    rule("neben Aach und Bach", "[beside art? noun? (name|thing)] (joint (name|thing))+", "1"),
-    rule("der Stadt und Landgemeinde", "(?<=der|die) [adj* municipality] and municipality (?=name)", "1"),
+    Rule("Aubach (Gemeinde Erlau) ist", "STOP SUBJECT [OPEN [COUNTY|MUNICIPALITY NAME] CLOSE] -> IN, 1"),
+    Rule("(Landkreis Roth)", "[OPEN (IN ART)? [COUNTY|MUNICIPALITY NAME|THING] (COMMA !CLOSE*)? CLOSE] -> OF, 1"),
+    Rule("(bis 1936 Aubitz)", "[OPEN !OPEN|CLOSE|STOP* (STOP !OPEN|CLOSE*)? CLOSE] ->", repeated=True),
+    Rule("(never closed", "[OPEN ANY*] STOP ->"),
+    Rule("nicht nur", "[NOT ONLY] ->"),
+    Rule("nicht weit von, 3 km von", "[(NOT FAR / DISTANCE) FILLER? OF] -> PREP"),
+    Rule("am weitesten", "[AT OBLIQUE FAR] ->"),
+    Rule("auch, etwa", "[FILLER|DISTANCE|CLOSE] ->"),
+    Rule("fast 400, bis zu 400, 300 bis 400", "[(ALMOST / UNTIL TO / NUMBER UNTIL) [NUMBER]] -> 1"),
+    Rule("bis heute", "[UNTIL TODAY] ->"),
+    Rule("dem 1. Januar 1974", "PREP [ART? (NUMBER? MONTH YEAR? / YEAR)] -> YEAR"),
+    Rule("von 1952 bis 1994", "[(PREP YEAR)? UNTIL (YEAR / TO? ART? ADJ* THING YEAR?)] -> FORMERLY"),
+    Rule("seit der Reform am 1. Juli", "[SINCE (YEAR / ART? ADJ* THING+ YEAR?) (PREP YEAR)*] -> NOW"),
+    Rule("im Jahr 2009", "[(?! SINCE) PREP YEAR] ->"),
+    Rule("1250 erwähnt", "[YEAR|MONTH] ->"),
+    Rule("größte und älteste", "ADJ [JOINT] (WORD|FORMERLY|COMPASS* ADJ / NOUN) ->"),
+    Rule("neben Aach und Bach", "BESIDE ART? NOUN? NAME|THING [(JOINT NAME|THING)+] ->"),
+    Rule("der Stadt und Landgemeinde", "DER|DIE ADJ* MUNICIPALITY [AND MUNICIPALITY] NAME ->"),
 ]
 
 # A phrase is cut down to its preposition, article, noun and name, and those adjectives that change the claim.
 _PHRASES = [
-    rule(
+    Rule(
         "ein dem Tagebau zum Opfer gefallener",
-        f"[art] {_TEXT}&!verb*? ending {_TEXT}&!verb*? adj (?=adj* place)",
-        "1 gone",
+        "ART [!STOP|JOINT|VERB*? ENDING !STOP|JOINT|VERB*? ADJ] ADJ* PLACE -> GONE",
     ),
-    rule("zu den größten Städten", "belongs [now?] to den adj* [place&plural] (?!name)", "is 1 a 2"),
-    rule("der kleinste der", f"(a|der) ({_INNER})? {_ADJECTIVES} ranked (?=(of|der) {_SEVERAL})", "a"),
-    rule("einer der zehn Ortsteile", f"(a|einer) (of den?|der) [{_SEVERAL}] (?!name&!genitive)", "a 1"),
-    rule(
+    Rule("zu den größten Städten", "[BELONGS [NOW?] TO DEN ADJ* [PLACE&PLURAL]] (?! NAME) -> IS, 1, A, 2"),
+    Rule("der kleinste der", "[A|DER <phrase>? <adjectives> RANKED] OF|DER <several> -> A"),
+    Rule("einer der zehn Ortsteile", "[A|EINER (OF DEN? / DER)] <several> (?! (?! GENITIVE) NAME) -> A"),
+    Rule(
         "ist ein zu Hof gehörender Weiler",
-        f"[is (now|with number? people)*] [(a|der) ranked*] {_TODAY} belonging",
-        "belongs 3 and 1 2",
+        "[[<is> A|DER RANKED*] <today> [<phrase>] BELONGING] -> BELONGS, 2, AND, 1",
     ),
-    rule(
-        "ist ein in Hof gelegener Weiler",
-        f"[is (now|with number? people)*] [(a|der) ranked*] {_TODAY} placing",
-        "lies 3 and 1 2",
+    Rule("ist ein in Hof gelegener Weiler", "[[<is> A|DER RANKED*] <today> [<phrase>] PLACING] -> LIES, 2, AND, 1"),
+    Rule(
+        "Der zu Hof gehörende Weiler",
+        "STOP [[A|DER] <today> [<phrase>] BELONGING] ADJ* NOUN SUBJECT -> SUBJECT, BELONGS, 2, STOP, 1",
     ),
-    rule("Der zu Hof gehörende Weiler", f"stop [a|der] {_TODAY} belonging {_NAMED}", "stop subject belongs 2 stop 1"),
-    rule("Der in Hof gelegene Weiler", f"stop [a|der] {_TODAY} placing {_NAMED}", "stop subject lies 2 stop 1"),
-    rule(
+    Rule(
+        "Der in Hof gelegene Weiler",
+        "STOP [[A|DER] <today> [<phrase>] PLACING] ADJ* NOUN SUBJECT -> SUBJECT, LIES, 2, STOP, 1",
+    ),
+    Rule(
         "ein [von Wald] umgebener Ortsteil",
-        f"[art {_ADJECTIVES}] (?!name (noun|name)|owner) {_INNER} (?=(word|compass)* adj {_ADJECTIVES} (noun|name))",
-        "1",
+        "ART <adjectives> [(?! NAME NOUN|NAME / OWNER) <phrase>] WORD|COMPASS* ADJ <adjectives> NOUN|NAME ->",
     ),
-    rule("an der Lahn", "(?<=der) (?=name&!subject (?!noun))", "landscape"),
-    rule("im Harz", "(?<=oblique) (?=name&!subject (?!noun))", "range"),
-    rule("der kleinsten Stadt Hessens", "(?<=der) [ranked municipality] genitive", "1"),
-    rule("ehemals bewohnt", "(formerly|denial) exists&adj", "gone"),
-    rule("ehemals kreisfrei", "formerly free"),
-    rule("ehemals selbständige Gemeinde", "formerly adj+ (?=municipality)", "former"),
-    rule("eingemeindete Stadt", "merged (?=adj* municipality)|historic (?=municipality&!town)", "former"),
-    rule("ein [ehemals] selbständiger Ortsteil", "(?<=art) (formerly|now|word|compass|number)+ (?=adj)"),
-    rule("staatlich anerkannter", "(?<=adj|art|joint) (word|compass) (?=adj+ noun)"),
-    rule("umgeben, leben", "adj&!gone&!exists (?!(adj|number)* (noun|name))", "word"),
-    rule("kleine, 300", "adj&!former&!gone&!removed&!free&!namesake&!foreign&!exists|exists&adj (?=adj*noun)|number"),
-    rule("Einheitsgemeinde Stadt Hof", "[unit] unit+ (?=name)", "1"),
-    rule("im Oberpfälzer Landkreis Cham", "(?<=art) thing (?=unit name)"),
-    rule("der Gemeinde Unlinked", "[unit] (thing|place&!suburb)+ (?!name|of|der|oblique)", "1 name"),
-    rule("Stadtbezirk Mitte", "[unit] (thing|part)", "1 name"),
-    rule("von Unlinked", "(?<=of|to) thing (?!name)", "name"),
+    Rule("an der Lahn", "DER [] (?! SUBJECT) NAME (?! NOUN) -> LANDSCAPE"),
+    Rule("im Harz", "OBLIQUE [] (?! SUBJECT) NAME (?! NOUN) -> RANGE"),
+    Rule("der kleinsten Stadt Hessens", "DER RANKED MUNICIPALITY [GENITIVE] ->"),
+    Rule("ehemals bewohnt", "[FORMERLY|DENIAL EXISTS&ADJ] -> GONE"),
+    Rule("ehemals kreisfrei", "[FORMERLY FREE] ->"),
+    Rule("ehemals selbständige Gemeinde", "[FORMERLY ADJ+] MUNICIPALITY -> FORMER"),
+    Rule("eingemeindete Stadt", "[MERGED / HISTORIC (?= (?! TOWN) MUNICIPALITY)] ADJ* MUNICIPALITY -> FORMER"),
+    Rule("ein [ehemals] selbständiger Ortsteil", "ART [FORMERLY|NOW|WORD|COMPASS|NUMBER+] ADJ ->"),
+    Rule("staatlich anerkannter", "ADJ|ART|JOINT [WORD|COMPASS] ADJ+ NOUN ->"),
+    Rule("umgeben, leben", "[(?! GONE|EXISTS) ADJ] (?! ADJ|NUMBER* NOUN|NAME) -> WORD"),
+    Rule("kleine, 300", "[(?! MARK|EXISTS) ADJ / EXISTS&ADJ (?= ADJ* NOUN) / NUMBER] ->"),
+    Rule("Einheitsgemeinde Stadt Hof", "UNIT [UNIT+] NAME ->"),
+    Rule("im Oberpfälzer Landkreis Cham", "ART [THING] UNIT NAME ->"),
+    Rule("der Gemeinde Unlinked", "UNIT [((?! SUBURB) THING|PLACE)+] (?! NAME|OF|DER|OBLIQUE) -> NAME"),
+    Rule("Stadtbezirk Mitte", "UNIT [THING|PART] -> NAME"),
+    Rule("von Unlinked", "OF|TO [THING] (?! NAME) -> NAME"),
 ]
 
 # Each clause gets stops around it and its verb in second place. It begins with what it is about: the subject, a
-# pronoun, "same" (as the last main clause), "also" (as the last clause), or "sub" and a relative pronoun.
+# pronoun, SAME, ALSO, or SUB and a relative pronoun.
 CLAUSES = [
     *_WORDS,
     *_PHRASES,
-    rule(
+    Rule(
         "Seit 1974 ist Aubach",
-        f"stop [(prep|now|formerly) !verb&!stop*] [verb] [{_SUBJECT}|pronoun|(a|der) anaphor(?!name)]",
-        "stop 3 2 1",
+        "STOP [[PREP|NOW|FORMERLY !VERB|STOP*] [VERB] [<subject> / PRONOUN / A|DER ANAPHOR (?! NAME)]] -> 3, 2, 1",
     ),
-    rule(
+    Rule(
         "Der Stadtteil Aubach der Stadt Hof liegt",
-        f"stop art? [{_NOMINAL}] subject [!verb&!stop&!comma*]",
-        "stop subject is a 1 2 stop subject",
+        "STOP [ART? [<nominal>] SUBJECT [!VERB|STOP|COMMA*]] -> SUBJECT, IS, A, 1, 2, STOP, SUBJECT",
     ),
-    rule("Die Südstadt", "stop art subject", "stop subject"),
-    rule(
+    Rule("Die Südstadt", "STOP [ART SUBJECT] -> SUBJECT"),
+    Rule(
         "Aubach, das früher Aubich hieß, ist",
-        "stop subject [comma !stop*?] comma (?=verb)",
-        "stop subject is 1 stop subject",
+        "STOP [SUBJECT [COMMA !STOP*?] COMMA] VERB -> SUBJECT, IS, 1, STOP, SUBJECT",
     ),
-    rule("Aubach im Kreis Hof ist", "stop subject [!verb&!stop+]", "stop subject is 1 stop subject"),
-    rule("ist seit der Reform, die …, ein", "[present now?] comma !stop&!comma* comma", "1"),
-    rule("ist mit seiner Kirche, die …, ein", "[is] prep art? thing comma rel !stop&!comma* comma", "1"),
-    rule(
+    Rule("Aubach im Kreis Hof ist", "STOP [SUBJECT [!VERB|STOP+]] -> SUBJECT, IS, 1, STOP, SUBJECT"),
+    Rule("ist seit der Reform, die …, ein", "PRESENT NOW? [COMMA !STOP|COMMA* COMMA] ->"),
+    Rule("ist mit seiner Kirche, die …, ein", "IS [PREP ART? THING COMMA REL !STOP|COMMA* COMMA] ->"),
+    Rule(
         ", dessen Kirche …",
-        "comma (sub|prep (der|die|das|den|oblique) !stop&!comma* (verb&!participle|word) (?=stop|comma)) !stop&!comma*",
-        "comma",
+        """COMMA [(SUB / PREP DER|DIE|DAS|DEN|OBLIQUE !STOP|COMMA* (?! PARTICIPLE) VERB|WORD (?= STOP|COMMA))
+        !STOP|COMMA*] ->""",
     ),
-    rule(", der zu Hof gehört", f"comma [rel] [!stop&!comma*?] [verb|word|gone|exists] {_END}", "stop sub 1 3 2"),
-    rule(", die aus Aach, Bach und Dach besteht", "comma rel (?=prep|now|formerly|art)", "stop sub does"),
-    rule("und zu Hof gehört", f"joint+ [(prep|art|now) !verb&{_TEXT}*] [present] {_END}", "stop also 2 1"),
-    rule("und liegt", "joint+ [now?] [verb] (?!name|(die|das) noun name)", "stop same 2 1"),
-    rule(", und Tessow ist", f"joint+ (?={_SEGMENT} verb)", "stop"),
-    rule("heute zur Stadt", "joint+ (today|(?<=but)) (?=to)", "stop same belongs"),
-    rule("war Gemeinde, heute Ortsteil", "joint+ (today|(?<=but))", "stop same is"),
-    rule("ist Gemeinde und seit 1974", "[present !stop*?] joint+ now", "1 stop same is", repeated=True),
-    rule(", früher Kreis Hof", f"joint+ (?={_SEGMENT} (formerly|denial))", "stop also does"),
-    rule(
+    Rule(
+        ", der zu Hof gehört",
+        "[COMMA [REL] [!STOP|COMMA*?] [VERB|WORD|GONE|EXISTS]] STOP|JOINT -> STOP, SUB, 1, 3, 2",
+    ),
+    Rule(", die aus Aach, Bach und Dach besteht", "[COMMA REL] PREP|NOW|FORMERLY|ART -> STOP, SUB, DOES"),
+    Rule("und zu Hof gehört", "[JOINT+ [PREP|ART|NOW !VERB|STOP|JOINT*] [PRESENT]] STOP|JOINT -> STOP, ALSO, 2, 1"),
+    Rule("und liegt", "[JOINT+ [NOW?] [VERB]] (?! NAME / DIE|DAS NOUN NAME) -> STOP, SAME, 2, 1"),
+    Rule(", und Tessow ist", "[JOINT+] <rest> VERB -> STOP"),
+    Rule("heute zur Stadt", "[JOINT+ TODAY / JOINT* BUT] TO -> STOP, SAME, BELONGS"),
+    Rule("war Gemeinde, heute Ortsteil", "[JOINT+ TODAY / JOINT* BUT] -> STOP, SAME, IS"),
+    Rule("ist Gemeinde und seit 1974", "PRESENT !STOP*? [JOINT+ NOW] -> STOP, SAME, IS", repeated=True),
+    Rule(", früher Kreis Hof", "[JOINT+] <rest> FORMERLY|DENIAL -> STOP, ALSO, DOES"),
+    Rule(
         "der Gemeinde, des Kreises",
-        f"(?<!prep|stop) (der (?={_MARKS} owner? (noun&f|plural|county name))|oblique)",
-        "of",
+        "!PREP|STOP [(DER (?= MARK* OWNER? (NOUN&F / PLURAL / COUNTY NAME)) / OBLIQUE)+] -> OF",
     ),
 ]
 
-# What the subject lies in gets the word "inside" in place of its preposition, and any other place becomes "elsewhere".
+# What the subject lies in gets INSIDE in place of its preposition, and any other place becomes ELSEWHERE.
 PLACES = [
-    rule("den größten, der Sitz", "(?<!prep) (der|den)", "a"),
-    rule("in die Stadt", "(in|on) (die|das|den)", "prep"),
-    rule("in dem, von der", "(?<=prep) (art|of)"),
-    rule("mit 300 Einwohnern", "(with|beside) people"),
-    rule("Stadtteil mit Ortsbeirat von", "[suburb] with thing (?=of)", "1"),
-    rule("ist neben Tessow ein", "[is now?] (beside (noun name?|name))+", "1"),
-    rule("als Ortsteil", "as (?=place|member)", "a"),
-    rule("ist Ortsteil", f"(?<=is|was|now|formerly|joint) (?={_MARKS} owner? (place|member) (?!name&!genitive))", "a"),
-    rule("an der Grenze zum Kreis Hof", f"(across|border) !in&{_TEXT}*? name&!region {_SEGMENT}", "elsewhere"),
-    rule("umgeben vom, Nachbarort von", f"(word|for) {_SEGMENT}|[vicinity] {_SEGMENT}", "1"),
-    rule("ein ehemaliger Ortsteil in", f"[a former suburb] {_SEGMENT}", "1"),
-    rule("mit Sitz in Hof", "with seat in", "with"),
-    rule("die ehemalige Reichsstadt Hof", "(of|in|to) former town (?=name)", "in"),
-    rule("des Ostseebades Binz", "(of|in|to) resort (?=name)", "in"),
-    rule("der ehemaligen Gemeinde Tessow", "[prep] former municipality", "1 locality"),
-    rule(
-        "im ehemaligen Kreis Hof",
-        f"[prep] {_MARKS} (former|foreign) {_MARKS} noun|[prep] unit&plural (?=name)",
-        "1 2 thing",
-    ),
-    rule("des gleichnamigen Kreises", "(?<=prep) (namesake|free|removed|gone)+"),
-    rule("Ortsteil Heinsbergs", "(?<=a) [place|member] (?=genitive)", "1 of"),
-    rule("im Süden Kölns", "[part|edge] (?=name)", "1 of"),
-    rule("Kölner Stadtteil", "(?<=a) [owner] [suburb]", "2 of 1"),
-    rule("im Kölner Norden", "in [owner] part", "in 1"),
-    rule("im Kölner Stadtteil Porz", "[prep] [owner] [suburb|settlement] [name?]", "1 3 4 of 2"),
-    rule("im Thüringer Landkreis", "owner (?=noun)"),
-    rule("Tessow, einem Stadtteil", "(?<=prep) [name] comma of [unit] (?!name)", "2 1"),
-    rule("Ortsteil und Sitz der", "[suburb] and a? former? noun (of thing|of seat)? (?=of)", "1"),
-    rule("Hauptort und Namensgeber der", "[settlement|resort|capital] and a? seat (of seat)? (?=of)", "1"),
-    rule("Kreisstadt in Hessen und Sitz des", "[capital !stop* and a?] seat", "1 capital"),
-    rule("ein Stadtteil in Hof", "(?<!prep) [quarter] in (?=name)", "1 of"),
-    rule("ein Stadtteil im Süden von Hof", "(?<!prep) [quarter] (in part|at edge) (?=of name)", "1"),
-    rule("eine Siedlung im Norden von Köln", "(?<!prep) [urban] (in part|at edge) of (?=name)", "1 in"),
-    rule("ein Stadtteil am Rand der Stadt", "(?<!prep) [suburb] at edge (?=of)", "1"),
-    rule("im Stadtgebiet Hofs", "(in|on) area of (?=name)", "inside"),
-    rule("Gemeinde Erlau im Norden der Stadt", "[municipality name] in part of (?=municipality)", "1 at"),
-    rule("am Rand des Kreises", "at edge of (?=county)", "inside"),
-    rule("in der Gemeinde, auf der Gemarkung", "(in|on) (?=unit|part)", "inside"),
-    rule("ein Ortsteil der Stadt", "(?<!prep|former|inside) [place|member] of (?=unit|name)", "1 inside"),
-    rule("eine Gemeinde, Landkreis Hof", "[a place] comma (?=unit name)", "1 inside"),
-    rule("gehört zur Stadt", "[belongs (now|a place|in name|inside unit name)*] (to|of) (?=unit|name)", "1 inside"),
-    rule(
-        "gehört zum Amt und zum Kreis", "[belongs !stop* inside unit name joint] to (?=unit)", "1 inside", repeated=True
-    ),
-    rule(
+    Rule("den größten, der Sitz", "<no_prep> [DER|DEN] -> A", repeated=True),
+    Rule("in die Stadt", "[IN|ON DIE|DAS|DEN] -> PREP"),
+    Rule("in dem, von der", "PREP [OF+ ART? / ART] ->"),
+    Rule("mit 300 Einwohnern", "[WITH|BESIDE PEOPLE] ->"),
+    Rule("Stadtteil mit Ortsbeirat von", "SUBURB [WITH THING] OF ->"),
+    Rule("ist neben Tessow ein", "IS NOW? [(BESIDE (NOUN NAME? / NAME))+] ->"),
+    Rule("als Ortsteil", "[AS] PLACE|MEMBER -> A"),
+    Rule("ist Ortsteil", "IS|WAS|NOW|FORMERLY|JOINT [] MARK* OWNER? PLACE|MEMBER (?! (?! GENITIVE) NAME) -> A"),
+    Rule("an der Grenze zum Kreis Hof", "[ACROSS|BORDER !IN|STOP|JOINT*? (?! REGION) NAME <rest>] -> ELSEWHERE"),
+    Rule("umgeben vom, Nachbarort von", "[(WORD|FOR / [VICINITY]) <rest>] -> 1"),
+    Rule("ein ehemaliger Ortsteil in", "A FORMER SUBURB [<rest>] ->"),
+    Rule("mit Sitz in Hof", "[WITH SEAT IN] -> WITH"),
+    Rule("die ehemalige Reichsstadt Hof", "[OF|IN|TO FORMER TOWN] NAME -> IN"),
+    Rule("des Ostseebades Binz", "[OF|IN|TO RESORT] NAME -> IN"),
+    Rule("der ehemaligen Gemeinde Tessow", "PREP [FORMER MUNICIPALITY] -> LOCALITY"),
+    Rule("im ehemaligen Kreis Hof", "PREP [MARK* FORMER|FOREIGN MARK* NOUN / UNIT&PLURAL (?= NAME)] -> THING"),
+    Rule("des gleichnamigen Kreises", "PREP [NAMESAKE|FREE|REMOVED|GONE+] ->"),
+    Rule("Ortsteil Heinsbergs", "A PLACE|MEMBER [] GENITIVE -> OF"),
+    Rule("im Süden Kölns", "PART|EDGE [] NAME -> OF"),
+    Rule("Kölner Stadtteil", "A [[OWNER] [SUBURB]] -> 2, OF, 1"),
+    Rule("im Kölner Norden", "IN OWNER [PART] ->"),
+    Rule("im Kölner Stadtteil Porz", "PREP [[OWNER] [SUBURB|SETTLEMENT NAME?]] -> 2, OF, 1"),
+    Rule("im Thüringer Landkreis", "[OWNER] NOUN ->"),
+    Rule("Tessow, einem Stadtteil", "PREP [[NAME] COMMA OF [UNIT]] (?! NAME) -> 2, 1"),
+    Rule("Ortsteil und Sitz der", "SUBURB [AND A? FORMER? NOUN (OF THING|SEAT)?] OF ->"),
+    Rule("Hauptort und Namensgeber der", "SETTLEMENT|RESORT|CAPITAL [AND A? SEAT (OF SEAT)?] OF ->"),
+    Rule("Kreisstadt in Hessen und Sitz des", "CAPITAL !STOP* AND A? [SEAT] -> CAPITAL"),
+    Rule("ein Stadtteil in Hof", "<no_prep> QUARTER [IN] NAME -> OF"),
+    Rule("ein Stadtteil im Süden von Hof", "<no_prep> QUARTER [IN PART / AT EDGE] OF NAME ->"),
+    Rule("eine Siedlung im Norden von Köln", "<no_prep> URBAN [(IN PART / AT EDGE) OF] NAME -> IN"),
+    Rule("ein Stadtteil am Rand der Stadt", "<no_prep> SUBURB [AT EDGE] OF ->"),
+    Rule("im Stadtgebiet Hofs", "[IN|ON AREA OF] NAME -> INSIDE"),
+    Rule("Gemeinde Erlau im Norden der Stadt", "MUNICIPALITY NAME [IN PART OF] MUNICIPALITY -> AT"),
+    Rule("am Rand des Kreises", "[AT EDGE OF] COUNTY -> INSIDE"),
+    Rule("in der Gemeinde, auf der Gemarkung", "[IN|ON] UNIT|PART -> INSIDE"),
+    Rule("ein Ortsteil der Stadt", "(^ / !PREP|FORMER|INSIDE) PLACE|MEMBER [OF] UNIT|NAME -> INSIDE"),
+    Rule("eine Gemeinde, Landkreis Hof", "A PLACE [COMMA] UNIT NAME -> INSIDE"),
+    Rule("gehört zur Stadt", "BELONGS (NOW / A PLACE / IN NAME / INSIDE UNIT NAME)* [TO|OF] UNIT|NAME -> INSIDE"),
+    Rule("gehört zum Amt und zum Kreis", "BELONGS !STOP* INSIDE UNIT NAME JOINT [TO] UNIT -> INSIDE", repeated=True),
+    Rule(
         "im Ortsteil Tessow der Stadt, Landkreis",
-        "[inside (unit name?|part|name)|in name] (joint? of|comma|(?=unit)) (?=unit|part)",
-        "1 inside",
+        "(INSIDE (UNIT NAME? / PART|NAME) / IN NAME) [JOINT? OF / COMMA / (?= UNIT)] UNIT|PART -> INSIDE",
         repeated=True,
     ),
-    rule("im Bezirk Pankow von Berlin", "[inside unit name?] of (?=name)", "1 inside"),
-    rule("von Erlau und Tessow", "[inside place? name] and of? (?=name)", "1 inside", repeated=True),
-    rule("von Rüdinghausen, Witten", "[(inside place?|in) name] comma (?=name)", "1 in"),
+    Rule("im Bezirk Pankow von Berlin", "INSIDE UNIT NAME? [OF] NAME -> INSIDE"),
+    Rule("von Erlau und Tessow", "INSIDE PLACE? NAME [AND OF?] NAME -> INSIDE", repeated=True),
+    Rule("von Rüdinghausen, Witten", "(INSIDE PLACE? / IN) NAME [COMMA] NAME -> IN"),
 ]
 
-OURS, ELLIPTIC, CONTINUED, RELATIVE = map(pattern, ("subject verb", "same", "also", "sub"))
-HOLDS = pattern(f"!verb+ present {_ASSERTED}* $")
+OURS, ELLIPTIC, CONTINUED, RELATIVE = map(Pattern, ("SUBJECT VERB", "SAME", "ALSO", "SUB"))
+HOLDS = Pattern("!VERB+ PRESENT !UNASSERTED*")
 """Whether a clause is asserted, and for today."""
-REMOTE = pattern("(elsewhere | (prep&!in noun?|in thing) name&!region) (!a|a !place)* $")
+REMOTE = Pattern("(ELSEWHERE / ((?! IN) PREP NOUN? / IN THING) (?! REGION) NAME) (!A / A !PLACE)* $")
 """Whether another place has been named since the subject was last described."""
 
-
-def _facts(written: dict[str, str]) -> dict[str, Pattern[str]]:
-    return {fact: pattern(each) for fact, each in written.items()}
-
-
-_A = "a (free|namesake|removed)*"
-IS = _facts(
-    {
-        "place": f"{_A} place",
-        "suburb": "a suburb&!locality",
-        "locality": "a (locality|namesake suburb)",  # a municipality's main village is called so too
-        "municipality": f"{_A} municipality",
-        "former unit": f"a former {_MARKS} (municipality|suburb)",
-        "in no county": "(?<!prep) (free|city)",
-        "something": f"a {_MARKS} noun&!member",
-    }
-)
+IS = {
+    "place": Pattern("A FREE|NAMESAKE|REMOVED* PLACE"),
+    "suburb": Pattern("A (?! LOCALITY) SUBURB"),
+    "locality": Pattern("A (LOCALITY / NAMESAKE SUBURB)"),  # a municipality's main village is called so too
+    "municipality": Pattern("A FREE|NAMESAKE|REMOVED* MUNICIPALITY"),
+    "former unit": Pattern("A FORMER MARK* MUNICIPALITY|SUBURB"),
+    "in no county": Pattern("<no_prep> FREE|CITY"),
+    "something": Pattern("A MARK* (?! MEMBER) NOUN"),
+}
 """What a clause that holds says of the subject."""
-WAS = _facts(
-    {"former unit": f"(was|formerly) any* a {_MARKS} (municipality|suburb)", "something": f"was any* a {_MARKS} noun"}
-)
-_GONE = (
-    "ending|without people",
-    "denial any* exists|exists any* denial",
+WAS = {
+    "former unit": Pattern("WAS|FORMERLY ANY* A MARK* MUNICIPALITY|SUBURB"),
+    "something": Pattern("WAS ANY* A MARK* NOUN"),
+}
+ENDINGS = {
     # Not "mit der Wüstung Rode" or "die Ruine einer verlassenen Burg".
-    f"(?<!prep|of|oblique|der|die|das|den) (gone|removed {_MARKS} place|ruin) (?!({_MARKS} noun)? name)",
-)
-ENDINGS = _facts(
-    {
-        "gone": f"^(?!any* might) any*? ({'|'.join(_GONE)})",
-        "in no county": "dissolved|belongs (?=any* denial) !name&!association* $",
-    }
-)
+    "gone": Pattern("""^ (?! ANY* MIGHT) ANY*? (ENDING / WITHOUT PEOPLE / DENIAL ANY* EXISTS / EXISTS ANY* DENIAL
+        / (^ / !PREP|OBLIQUE|DER|DIE|DAS|DEN) (GONE|RUIN / REMOVED MARK* PLACE) (?! (MARK* NOUN)? NAME))"""),
+    "in no county": Pattern("DISSOLVED / BELONGS (?= ANY* DENIAL) !NAME|ASSOCIATION* $"),
+}
 """What rules a relation out, in whichever tense it is said."""
 
 
 def _referring(gender: str) -> list[tuple[str, str]]:
-    other = f"(noun&{gender} name" + ("|(?<!noun) name&!region&!subject)" if gender == "n" else ")")
-    called = f"any* a {_MARKS} noun&{gender}"
+    # A bare name is neuter. It may follow any word but a noun.
+    noun, bare = f"NOUN&{gender} NAME", "/ (?! REGION|SUBJECT) NAME" if gender == "N" else ""
+    other, after_no_noun = f"({noun} {bare})", bare and "/ (^ / !NOUN) (?! REGION|SUBJECT) NAME"
+    called = f"ANY* A MARK* NOUN&{gender}"
     return [
-        (f"pronoun&{gender}", f"{called}|(?!any* {other})"),
-        (f"art&{gender} (?={gender}) anaphor&settlement verb", ""),
-        (f"art&{gender} (?={gender}) anaphor&suburb verb", f"any* a {_MARKS} suburb"),
-        (f"art&{gender} (?={gender}) anaphor&municipality verb", "!was* a free? municipality"),
-        (f"sub rel&{gender}", f"{called} (?!any* (prep&!in {other}|elsewhere))"),
+        (f"PRONOUN&{gender}", f"{called} / (?! ANY* ({noun} {after_no_noun}))"),
+        (f"ART&{gender} ANAPHOR&SETTLEMENT&{gender} VERB", ""),
+        (f"ART&{gender} ANAPHOR&SUBURB&{gender} VERB", "ANY* A MARK* SUBURB"),
+        (f"ART&{gender} ANAPHOR&MUNICIPALITY&{gender} VERB", "!WAS* A FREE? MUNICIPALITY"),
+        (f"SUB REL&{gender}", f"{called} (?! ANY* ((?! IN) PREP {other} / ELSEWHERE))"),
         # What holds the subject's municipality or Ortschaft holds the subject too.
-        (f"sub rel&{gender} (lies|belongs)", f"{_ASSERTED}* (inside|in) ({other}|region) $"),
+        (f"SUB REL&{gender} LIES|BELONGS", f"!UNASSERTED* INSIDE|IN ({other} / REGION) $"),
     ]
 
 
-REFERRING = [(pattern(start), pattern(before)) for gender in "mfn" for start, before in _referring(gender)]
-"""How a clause may begin that is still about the subject, and what must then have come before it."""
+REFERRING = [(Pattern(start), Pattern(before)) for gender in "MFN" for start, before in _referring(gender)]
+"""How a clause may begin that is still about the subject, and how the clauses before it must then begin."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.partof.german import names
-from bot.partof.german.words import CAPITAL_ADJECTIVE, UNITS, classes_of, is_closed, noun_of
+from bot.partof.german.words import CAPITAL_ADJECTIVE, UNITS, is_closed, kinds_of, noun_of
 from bot.text.page import Link, Text
 
 MOST_WORDS = 7
@@ -59,7 +59,7 @@ def titles_for(mention: Mention, nearby: list[str]) -> list[str]:
 def _mention(text: str, start: int, end: int, target: str = "") -> Mention:
     previous = "".join(text[max(0, start - 30) : start].split()[-1:])
     nouns = (noun_of(previous), names.noun_within(text[start:end]), names.noun_within(target))
-    is_county = any("county" in noun for noun in nouns)
+    is_county = any("COUNTY" in noun for noun in nouns)
     is_county |= names.is_special_county(f"{previous} {text[start:end]}")
     return Mention(start, end, text[start:end], target, is_county)
 
@@ -70,11 +70,11 @@ def _is_name(text: str, link: Link) -> bool:
     lead_in = text[max(0, link.start - 80) : link.start]
     if not last[:1].isalpha() and not before:
         return False
-    if "county" in (noun := noun_of(last)):
+    if "COUNTY" in (noun := noun_of(last)):
         # "Enzkreis" is a name, and so is "gleichnamigen [[Landkreis Hof|Landkreises]]".
-        is_namesake = any("namesake" in classes_of(word) for word in (*lead_in.split()[-1:], *before))
+        is_namesake = any("NAMESAKE" in kinds_of(word) for word in (*lead_in.split()[-1:], *before))
         return is_namesake or bool(names.noun_within(link.target) and not noun_of(link.target, False))
-    if "ruin" in noun or all(word[0].islower() for word in (*before, last)):
+    if "RUIN" in noun or all(word[0].islower() for word in (*before, last)):
         return False
     is_adjective = last.endswith("er") and not noun and last != link.target
     if _AFTER_INDEFINITE.search(lead_in) and not is_adjective:

@@ -5,15 +5,16 @@ from collections import Counter
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from bot.partof.german.words import NO_NOUN, UNITS, Classes, classes, noun_of
+from bot.partof.german.words import NO_NOUN, UNITS, noun_of
 
 # Counties that are not called one.
 _SPECIAL_COUNTY = re.compile(r"Region Hannover|Städte[rR]egion Aachen|Regionalverband(e?s)? Saarbrücken")
-_REGIONS = classes("""deutschland österreich schweiz polen frankreich tschechien dänemark belgien luxemburg europa
+_REGION_NAMES = """deutschland österreich schweiz polen frankreich tschechien dänemark belgien luxemburg europa
     baden-württemberg baden württemberg bayern brandenburg hessen mecklenburg-vorpommern mecklenburg vorpommern
     pommern sachsen nordrhein-westfalen nrw westfalen westfalen-lippe lippe rheinland rheinland-pfalz pfalz saarland
     sachsen-anhalt anhalt schleswig-holstein holstein thüringen thüring franken schwaben friesland preußen schlesien
-    lausitz allgäu harz eifel tirol dithmarschen angeln rügen hohenlohe hohenzollern""")
+    lausitz allgäu harz eifel tirol dithmarschen angeln rügen hohenlohe hohenzollern"""
+_REGIONS = frozenset(_REGION_NAMES.split())
 _REGION_PREFIX = re.compile(r"^(nord|süd|ost|west|ober|unter|mittel|nieder|rhein|alt|bayerisch|-)+")
 _ADDITION = re.compile(r"\s*[(/,].*| (?:am|an|auf|bei|im|in|ob|unter|vor|vorm|[abiv]\.)(?:\s|(?<=\.)).*")
 _BEFORE_COUNTY = re.compile(r"(?<=isch)e[nr]?(?= Kreis)")
@@ -94,7 +95,7 @@ def is_special_county(name: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def noun_within(name: str) -> Classes:
+def noun_within(name: str) -> frozenset[str]:
     """What a name says of itself: "Landkreis Roth", "Enzkreis", "Amt Eiderstedt"."""
     parts = name.partition(" (")[0].split()  # "Hof (Landkreis Roth)" is no county
     if is_special_county(name):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.partof.german import grammar, names
-from bot.partof.german.patterns import number_of, pattern, rewrite
-from bot.partof.german.tokens import Token, encoded
+from bot.partof.german.tokens import Token, Words, words_of
 from bot.partof.relations import Level, Opening, Relation
+from bot.text.patterns import Tokens, rewrite
 
-_CLAUSE = pattern("!stop+")
-_CONTAINER = pattern("(inside|[in]) ([county]|[municipality]|) [name]")
-_COUNTY = pattern("in art? county [name]")
+_CLAUSE = grammar.Pattern("[!STOP+]")
+_CONTAINER = grammar.Pattern("[INSIDE|IN COUNTY|MUNICIPALITY? NAME]")
+_COUNTY = grammar.Pattern("IN ART? COUNTY [NAME]")
 
 
 class _Container(NamedTuple):
@@ -27,22 +27,16 @@ class _Container(NamedTuple):
 
 def read(opening: Opening) -> Relation | None:
     """The municipality of a suburb or the county of a municipality, where the text states it for today."""
-    text, found = encoded(opening)
-
-    def name(character: str) -> Token:
-        return Token("", 0, 0) if (number := number_of(character)) is None else found[number]
-
     facts: set[str] = set()
     containers: list[_Container] = []
     counties: list[Token] = []
-    for written, clause in _about_the_subject(rewrite(text, grammar.CLAUSES)):
-        holds = bool(grammar.HOLDS.match(written))
-        facts |= {fact for fact, said in grammar.ENDINGS.items() if said.search(written)}
-        facts |= {fact for fact, said in (grammar.IS if holds else grammar.WAS).items() if said.search(clause)}
-        for each in _CONTAINER.finditer(clause) if holds else ():
-            remote = bool(grammar.REMOTE.search(clause, 0, each.start()))
-            containers.append(_Container(name(each[4]), bool(each[2]), bool(each[3]), bool(each[1]), remote))
-        counties += map(name, _COUNTY.findall(written)) if holds else ()
+    for written, clause in _about_the_subject(rewrite(words_of(opening), grammar.CLAUSES)):
+        holds = written.fit(grammar.HOLDS)
+        facts |= {fact for fact, said in grammar.ENDINGS.items() if written.hold(said)}
+        facts |= {fact for fact, said in (grammar.IS if holds else grammar.WAS).items() if clause.hold(said)}
+        if holds:
+            containers += _containers(clause)
+            counties += (written[part.start].name for (part,) in written.find(_COUNTY))
     if "gone" in facts or ("something" in facts and not facts & {"place", "former unit"}):
         return None  # a mountain, a Samtgemeinde, a village that is no more
     towns = _municipalities(containers, is_place=bool(facts & {"place", "former unit"}))
@@ -57,21 +51,34 @@ def read(opening: Opening) -> Relation | None:
     return _only(Level.MUNICIPALITY_IN, [_Container(each, True, False, False, False) for each in listed])
 
 
-def _about_the_subject(text: str) -> Iterator[tuple[str, str]]:
+def _about_the_subject(words: Words) -> Iterator[tuple[Words, Words]]:
     """Those clauses, as they stand and with their places marked."""
     topic = about = False  # whether the last main clause, and the last clause of any kind, were about the subject
-    previous = ""
-    for written in _CLAUSE.findall(text):
-        refers = any(start.match(written) and before.match(previous) for start, before in grammar.REFERRING)
-        if grammar.RELATIVE.match(written):
-            about = about and refers
-        elif not grammar.CONTINUED.match(written):
-            goes_on = topic and (refers or bool(grammar.ELLIPTIC.match(written)))
-            about = topic = goes_on or bool(grammar.OURS.match(written))
+    previous: Words = Tokens()
+    for (part,) in words.find(_CLAUSE):
+        written = Tokens(words[part])
+        is_ours, is_relative = written.begin(grammar.OURS), written.begin(grammar.RELATIVE)
+        if is_relative:
+            about = about and _refers(written, previous)
+        elif not written.begin(grammar.CONTINUED):
+            about = topic = is_ours or (topic and (written.begin(grammar.ELLIPTIC) or _refers(written, previous)))
         if about:
             clause = rewrite(written, grammar.PLACES)
-            previous = clause if grammar.RELATIVE.match(written) or grammar.OURS.match(written) else previous + clause
+            previous = clause if is_relative or is_ours else Tokens(previous + clause)
             yield written, clause
+
+
+def _refers(clause: Words, previous: Words) -> bool:
+    return any(clause.begin(start) and previous.begin(before) for start, before in grammar.REFERRING)
+
+
+def _containers(clause: Words) -> Iterator[_Container]:
+    for (part,) in clause.find(_CONTAINER):
+        first, second, last = clause[part.start], clause[part.start + 1], clause[part.stop - 1]
+        remote = clause.hold(grammar.REMOTE, 0, part.start)
+        yield _Container(
+            last.name, "COUNTY" in second.kinds, "MUNICIPALITY" in second.kinds, "IN" in first.kinds, remote
+        )
 
 
 def _municipalities(containers: list[_Container], is_place: bool) -> list[_Container]:

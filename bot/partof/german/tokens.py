@@ -1,24 +1,25 @@
-"""An opening as words with their classes. Each place name is one token."""
+"""An opening as words with their kinds. Each place name is one token."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.partof.german import LANGUAGE, names, patterns, words
-from bot.partof.german.words import classes, classes_of, noun_of
+from bot.partof.german import LANGUAGE, names, words
+from bot.partof.german.words import kinds, kinds_of, noun_of
 from bot.partof.relations import Opening
 from bot.text.conventions import conventions
 from bot.text.marks import tidy, without_marks
+from bot.text.patterns import Tokens
 from bot.text.splitting import split
 
 LONGEST_NAME = 200
 """Characters."""
 MOST_TOKENS = 400
 """An opening has about 25 a sentence. The sentences past this many are not read."""
+MOST_NAMES = 50
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*(?!\w)|\w[\w-]*|\S")
-_STOP = patterns.word(classes("stop"))
 
 
 class Token(NamedTuple):
@@ -33,33 +34,45 @@ class Token(NamedTuple):
         return self.is_subject or self.mention is not None
 
 
+class Word(NamedTuple):
+    """What the grammar sees of a token."""
+
+    kinds: frozenset[str]
+    name: Token = Token("", 0, 0)
+    """Empty unless the word is the subject or a mention."""
+
+
+Words = Tokens[Word]
+_STOP = Word(kinds("STOP"))
+
+
 def plain(text: str) -> str:
     """The text normalised as the page parser would give it. The offsets of tokens refer to this text."""
     return tidy(without_marks(text)).replace("\u2010", "-").replace("\u2011", "-")
 
 
-def encoded(opening: Opening) -> tuple[str, list[Token]]:
-    """The text in the characters of `patterns`, with a stop around each sentence, and the names that it numbers."""
+def words_of(opening: Opening) -> Words:
+    """With a STOP around each sentence."""
     opening = opening._replace(text=plain(opening.text))
     ends, at = set(), 0
     for sentence in split(opening.text, conventions(LANGUAGE)):
         ends.add(at := opening.text.index(sentence, at) + len(sentence))
-    found: list[Token] = []
-    text, sentence, previous = _STOP, "", ""
+    whole, started, previous, named = [_STOP], list[Word](), "", 0
     for count, token in enumerate(_tokens(opening), 1):
-        if count > MOST_TOKENS or len(found) == patterns.MOST_NAMES:
-            return text, found
+        if count > MOST_TOKENS or named == MOST_NAMES:
+            break
         if token.is_name:
             if names.is_special_county(f"{previous} {token.word}"):
-                sentence = sentence[:-1] + _word("Kreis", False)  # "Region Hannover"
-            sentence += _name(token, len(found))
-            found.append(token)
+                started[-1:] = _word("Kreis", False)  # "Region Hannover"
+            started += _name(token)
+            named += 1
         else:
-            sentence += _word(token.word, not sentence)
+            started += _word(token.word, not started)
         previous = token.word
         if token.end in ends:
-            text, sentence = text + sentence + _STOP, ""
-    return text, found
+            whole += [*started, _STOP]
+            started = []
+    return Tokens(whole)
 
 
 def find_names(opening: Opening) -> list[Token]:
@@ -68,26 +81,27 @@ def find_names(opening: Opening) -> list[Token]:
 
 
 @lru_cache(maxsize=50_000)
-def _word(word: str, is_first: bool) -> str:
+def _word(word: str, is_first: bool) -> tuple[Word, ...]:
     if word.endswith("-"):
-        return patterns.word(classes("adj"))  # "Kreis- und Hansestadt"
+        return (Word(kinds("ADJ")),)  # "Kreis- und Hansestadt"
     word = word.lower() if is_first and words.is_closed(word.lower()) else word
-    return "".join(patterns.word(classes_of(each)) for each in words.CONTRACTIONS.get(word, word).split())
+    return tuple(Word(kinds_of(each)) for each in words.CONTRACTIONS.get(word, word).split())
 
 
-def _name(token: Token, number: int) -> str:
+def _name(token: Token) -> list[Word]:
     """A name that says what it is, such as "Landkreis Roth", is that noun and a name."""
     noun = names.noun_within(token.word)
-    if noun and (token.is_subject or ("association" in noun and names.is_municipality(token.word))):
+    if noun and (token.is_subject or ("ASSOCIATION" in noun and names.is_municipality(token.word))):
         noun = words.NO_NOUN  # "Amt Neuhaus"
     its = {
-        "name": True,
-        "subject": token.is_subject,
-        "region": not noun and names.is_region(token.word),
-        "owner": token.word.endswith("er"),
-        "genitive": token.word.endswith(("s", "z", "x", "ß")),
+        "NAME": True,
+        "SUBJECT": token.is_subject,
+        "REGION": not noun and names.is_region(token.word),
+        "OWNER": token.word.endswith("er"),
+        "GENITIVE": token.word.endswith(("s", "z", "x", "ß")),
     }
-    return (patterns.word(noun) if noun else "") + patterns.name(frozenset(filter(its.get, its)), number)
+    name = Word(frozenset(filter(its.get, its)), token)
+    return [Word(noun), name] if noun else [name]
 
 
 def _tokens(opening: Opening) -> Iterator[Token]:

@@ -1,37 +1,38 @@
-"""The classes of each word, from words.toml."""
+"""The kinds of each word, from words.toml."""
 
 import re
 import tomllib
-from functools import lru_cache
-from importlib.resources import files
+from functools import cache, lru_cache
+from pathlib import Path
 
-Classes = frozenset[str]
+from bot.text.patterns import Kinds
 
-PLACES = frozenset({"suburb", "settlement", "resort", "municipality"})
-UNITS = PLACES | {"association", "county"}
-NO_NOUN: Classes = frozenset()
+KINDS = Kinds(tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8")))
+UNITS = KINDS.named("UNIT")
+NO_NOUN: frozenset[str] = frozenset()
 
 CAPITAL_ADJECTIVE = re.compile(r"(Frei|Groß|Kreisfrei|Ehemalig|Selb(st)?ständig|Mittler|Amtsfrei|Statistisch)e[nr]?")
 _UMLAUT_PLURALS = {"städte": "stadt", "städten": "stadt", "dörfer": "dorf", "dörfern": "dorf"}
 
 
-def classes(text: str) -> Classes:
-    return frozenset(text.split())
+@cache
+def kinds(text: str) -> frozenset[str]:
+    return KINDS.named(*text.split())
 
 
-_FILE = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+_FILE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 CONTRACTIONS: dict[str, str] = _FILE["contractions"]
-_WORDS = {word: classes(key) for key, words in _FILE["words"].items() for word in words.split()}
-_SHAPES = [(re.compile(shape, re.VERBOSE), classes(key)) for key, shape in _FILE["shapes"].items()]
-_NOUNS = {word: classes(f"noun {key}") for key, words in _FILE["nouns"].items() for word in words.split()}
+_WORDS = {word: kinds(key) for key, words in _FILE["words"].items() for word in words.split()}
+_SHAPES = [(re.compile(shape, re.VERBOSE), kinds(key)) for key, shape in _FILE["shapes"].items()]
+_NOUNS = {word: kinds(f"NOUN {key}") for key, words in _FILE["nouns"].items() for word in words.split()}
 _LONGEST = max(map(len, _NOUNS))
 
-KEYS: list[str] = [
-    *_FILE["words"],
-    *_FILE["shapes"],
-    *(f"{key} noun {number}" for number in ("", "plural") for key in _FILE["nouns"]),
-]
-"""Every combination of classes that a word can have."""
+
+@cache
+def plainest(wanted: frozenset[str]) -> frozenset[str]:
+    """The kinds of the plainest word that has these; only these, if no word has them."""
+    listed = (*map(kinds, _FILE["words"]), *(its for _, its in _SHAPES), *_NOUNS.values())
+    return min((its for its in listed if wanted <= its), key=len, default=wanted)
 
 
 def is_closed(word: str) -> bool:
@@ -39,17 +40,17 @@ def is_closed(word: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def classes_of(word: str) -> Classes:
+def kinds_of(word: str) -> frozenset[str]:
     if word in _WORDS:
         return _WORDS[word]
     if word[0].isupper() and not CAPITAL_ADJECTIVE.fullmatch(word):
-        return noun_of(word) or classes("noun thing")
-    return next((found for shape, found in _SHAPES if shape.fullmatch(word.lower())), classes("word"))
+        return noun_of(word) or kinds("NOUN THING")
+    return next((found for shape, found in _SHAPES if shape.fullmatch(word.lower())), kinds("WORD"))
 
 
 @lru_cache(maxsize=20_000)
-def noun_of(word: str, compounds: bool = True) -> Classes:
-    """The classes of a noun in any case and number; none unless it is listed."""
+def noun_of(word: str, compounds: bool = True) -> frozenset[str]:
+    """The kinds of a noun in any case and number; none unless it is listed."""
     lower = word.lower()
     forms = [
         (lower.removesuffix(plural) + one, True) for plural, one in _UMLAUT_PLURALS.items() if lower.endswith(plural)
@@ -58,6 +59,6 @@ def noun_of(word: str, compounds: bool = True) -> Classes:
     for stem, is_plural in forms:
         endings = (f"-{stem[-length:]}" for length in range(min(len(stem), _LONGEST), 2, -1))
         if found := next(filter(None, map(_NOUNS.get, (stem, f"-{stem}", *(endings if compounds else ())))), None):
-            is_old_dative = "county" in found and lower.endswith("e")  # "im Kreise"
-            return found | {"plural"} if is_plural and not is_old_dative else found
+            is_old_dative = "COUNTY" in found and lower.endswith("e")  # "im Kreise"
+            return found | {"PLURAL"} if is_plural and not is_old_dative else found
     return NO_NOUN

@@ -120,7 +120,7 @@ class _Sentence:
         if word.i not in self._places:
             return "0" if word.like_num else str(word.lemma_).lower()
         noun = names.noun_within(word.text)
-        return f"<{min(noun & UNITS, default='other')}>" if noun else "<name>"
+        return f"<{min(noun & UNITS, default='other').lower()}>" if noun else "<name>"
 
 
 @cache
