@@ -48,7 +48,8 @@ def _value(box: Template, field: str) -> str:
     """With each link's target in place of its words."""
     if field not in box.fields:
         return ""
-    text, links, _ = box.fields[field]
-    for link in reversed(links):
+    value = box.fields[field]
+    text = value.text
+    for link in reversed(value.links):
         text = text[: link.start] + link.target + text[link.end :]
     return " ".join(text.split())
