@@ -18,8 +18,8 @@ gate: # What may be written without review. Confidence runs from 0 to 1. A propo
   max_off_map: 90 # The widest angle between a direction and the map, in degrees
 
 model:
-  name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli # The inference (NLI) model for English: a name on huggingface.co, or a folder
-  multilingual: MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7 # The one for all other languages. Downloaded when first needed
+  name: borderbot # The model that checks English: borderbot (our own), or an inference (NLI) model's name on huggingface.co or folder
+  multilingual: borderbot # The one for all other languages
   precision: auto # float32, bfloat16, or auto: bfloat16 on a CPU that has instructions for it
 
 wikis:

@@ -12,7 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bot.borders.readers.language import BORDER_WORDS, Language, language_of
+from bot.borders.readers.kinds import kinds as group
+from bot.borders.readers.language import Language, language_of
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Article, Item
 from bot.evaluation.labels import Label
@@ -74,7 +75,7 @@ class Case(NamedTuple):
         if not self.translation:
             return next((PATTERNS[key] for key in PATTERNS if patterns and re.search(key, self.premise)), BASIC)
         kinds = {kind for word in re.findall(r"\w+", self.premise.lower()) for kind in self.language.kinds(word)}
-        inverted = patterns and "LIES" in kinds and kinds.isdisjoint(BORDER_WORDS)
+        inverted = patterns and "LIES" in kinds and kinds.isdisjoint(group("BORDER_WORD"))
         return self.translation.inverted if inverted else self.translation.basic
 
     def fill(self, template: str, side: str, opposite: str) -> str:

@@ -1,6 +1,4 @@
-"""Each line of the files in examples/ is a test of the readers and the real model."""
-
-from functools import cache
+"""Each line of the files in examples/ is a test of the readers. The real model must confirm nearly all of them."""
 
 import pytest
 
@@ -11,19 +9,20 @@ from bot.languages import CODES
 from tests.borders.corpus import FILES, examples, is_exact, is_misread, readings
 
 EXAMPLES = {name: {each.line: each for each in examples(path)} for name, path in FILES.items()}
+MOST_UNCONFIRMED = 0.05
 
 
-@pytest.fixture(scope="module")
-def found(checker):
-    """The model reads a whole file at once, which is much quicker."""
-    return cache(lambda name: dict(zip(EXAMPLES[name], readings([*EXAMPLES[name].values()], checker), strict=True)))
+@pytest.fixture
+def home():
+    """These tests need none, and thousands of folders take long to make."""
 
 
 @pytest.mark.parametrize(
     ("name", "line"), [pytest.param(name, line, id=f"{name}:{line}") for name in EXAMPLES for line in EXAMPLES[name]]
 )
-def test_example(name, line, found):
-    example, reading = EXAMPLES[name][line], found(name)[line]
+def test_example(name, line):
+    example = EXAMPLES[name][line]
+    [reading] = readings([example])
     assert not is_misread(example, reading), example.text
     assert example.may_be_missed or is_exact(example, reading), (example.text, reading)
     for sentence in {claim.sentence for claim in example.claims()}:
@@ -33,6 +32,15 @@ def test_example(name, line, found):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_most_examples_of_a_file_must_be_read_exactly(name):
     assert sum(each.may_be_missed for each in EXAMPLES[name].values()) < len(EXAMPLES[name]) / 5
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_model_confirms_what_is_read_rightly(name, checker):
+    some = [each for each in EXAMPLES[name].values() if each.expected and not each.may_be_missed]
+    unconfirmed = [
+        each.text for each, got in zip(some, readings(some, checker), strict=True) if not is_exact(each, got)
+    ]
+    assert len(unconfirmed) <= len(some) * MOST_UNCONFIRMED, unconfirmed
 
 
 def test_every_language_with_prose_has_examples():

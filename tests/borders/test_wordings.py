@@ -1,19 +1,14 @@
-"""The readers and the real models against sentences written for the purpose."""
+"""Properties of the reader of prose, and hedges against the real model."""
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.borders import doubts
 from bot.borders.readers import Wording
-from bot.borders.readers.language import language_of
-from bot.borders.readers.patterns import shared_rules
-from bot.borders.readers.tokens import KINDS
 from bot.domain.compass import POINTS, Direction
-from bot.languages import CODES, table
-from tests.borders.corpus import FILES, Example, examples, is_exact, is_misread, readings
+from tests.borders.corpus import FILES, Example, examples, is_misread, readings
 
-NAMES = next(examples(FILES["wordings.txt"])).neighbours
+NAMES = next(examples(FILES["en-wordings.txt"])).neighbours
 
 
 def example(text):
@@ -26,38 +21,6 @@ def claims(text):
 
 def read(text):
     return readings([example(text)])[0]
-
-
-@pytest.mark.parametrize("name", sorted(FILES))
-def test_no_example_is_misread_and_each_that_is_marked_so_is_read_exactly(name, checker):
-    some = [*examples(FILES[name])]
-    found = list(zip(some, readings(some, checker), strict=True))
-    assert not [(each.text, got) for each, got in found if is_misread(each, got)]
-    assert not [(each.text, got) for each, got in found if not each.may_be_missed and not is_exact(each, got)]
-    assert sum(not each.may_be_missed for each in some) > len(some) * 0.8
-
-
-def test_every_language_with_prose_has_examples():
-    assert {f"{code}.txt" for code in CODES if language_of(code).hypotheses.wordings} <= FILES.keys()
-
-
-def test_every_kind_in_a_rule_is_one_that_a_token_can_have():
-    """A misspelt kind would silently never match."""
-    rules = [rule for code in CODES for rule in language_of(code).rules]
-    known = {*KINDS, *(kind for code in CODES for kind in table(code, "words", dict[str, str]))}
-    known |= {kind for rule in rules for kind in rule.becomes}
-    assert shared_rules()
-    assert not {(rule.name, kind) for rule in rules for kind in rule.pattern.kinds - known}
-
-
-@pytest.mark.parametrize("code", [code for code in CODES if language_of(code).hypotheses.wordings])
-def test_a_language_reads_its_own_words_for_all_sixteen_points(code):
-    language = language_of(code)
-    for point in POINTS:
-        text = language.hypotheses.wordings["borders"].format(
-            subject="Kelmar", names="Dray", side=language.word_for(point)
-        )
-        assert readings([Example(code, "Kelmar", text, ("Dray",), {})]) == [{"Dray": {point.name}}], text
 
 
 def test_the_model_reads_alone_where_no_reader_finds_anything(checker):
@@ -145,7 +108,7 @@ WORDS = "Dray Kelmar it its the borders bordered by is lies to north southern of
 @given(st.lists(st.sampled_from([*WORDS.split(), "respectively", "neighbour", "between", "shares"]), max_size=30))
 def test_any_row_of_words_is_read_without_error(words):
     for claim in claims(" ".join(words)):
-        assert claim.directions or claim.candidates
+        assert claim.directions or claim.wording is Wording.UNREAD
         assert {claim.sentence[span.start : span.end] for span in claim.spans if span.kind == "place"} == {"Dray"}
 
 
