@@ -55,6 +55,7 @@ def test_places_give_the_records_of_a_run_s_log_and_nothing_is_stored(borderbot,
     assert not home.exists()
     borderbot("run", "--snapshot", folder, "--log", "run.jsonl")
     logged = msgspec.json.Decoder(LogRecord).decode_lines(Path("run.jsonl").read_bytes())
+    assert {(each.run, each.time.tzname()) for each in logged} == {(1, "UTC")}
     assert [replace(each, run=None, time=None) for each in logged] == [replace(each, time=None) for each in records]
 
 

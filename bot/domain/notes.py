@@ -29,6 +29,11 @@ class Lack(StrEnum):
     END = "is no neighbour today, a reviewer says, but the statement has no end time"
     LOCATION = "has no location"
 
+    @property
+    def word(self) -> str:
+        """What a person reads. Files hold the value."""
+        return "does not list the place as its own neighbour" if self is Lack.STATEMENT_BACK else self.value
+
 
 class Gap(Struct, frozen=True, omit_defaults=True):
     """Something that an editor could add to Wikidata. The bot only lists it."""
@@ -40,4 +45,4 @@ class Gap(Struct, frozen=True, omit_defaults=True):
     """The Wikipedia whose article on the subject names the place."""
 
     def describe(self) -> str:
-        return f"{self.place.label}: {self.lack}."
+        return f"{self.place.label}: {self.lack.word}."

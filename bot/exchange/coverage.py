@@ -63,7 +63,7 @@ def as_wikitable(listing: PlaceTable) -> Iterator[str]:
             if name in ("subject", "place"):
                 yield wikitext.item(str(value)) if value else wikitext.text(str(named["place_label"]))
             elif not name.endswith("label"):
-                yield str(value)
+                yield _in_words(value)
 
     footer = ["Total", *map(str, listing.totals)] if listing.totals else []
     return wikitext.table(headings, map(cells, listing.rows), footer)
@@ -72,8 +72,12 @@ def as_wikitable(listing: PlaceTable) -> Iterator[str]:
 def as_table(listing: PlaceTable) -> Iterator[str]:
     """For a terminal, in the order of the labels."""
     rows = [[WORDS.get(name, name).replace("_", " ") for name in listing.columns]]
-    rows += sorted(([*map(str, row)] for row in listing.rows), key=lambda row: row[1])
+    rows += sorted(([*map(_in_words, row)] for row in listing.rows), key=lambda row: row[1])
     rows += [["total", f"{len(rows) - 1:,} places", *map(str, listing.totals)]] if listing.totals else []
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     layout = "  ".join(f"{{:{'>' if listing.totals and n > 1 else '<'}{width}}}" for n, width in enumerate(widths))
     return (layout.format(*row).rstrip() for row in rows)
+
+
+def _in_words(value: Value) -> str:
+    return value.word if isinstance(value, Lack) else str(value)

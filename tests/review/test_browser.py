@@ -110,6 +110,7 @@ def test_evidence_that_could_not_be_loaded_is_said_and_the_old_confidence_goes(e
 def test_a_language_can_be_skipped(engine, visitors):
     store(engine, [russian(), *waiting(1)])
     ada = visitors.visit()
+    expect(ada.page.locator("mark.place")).to_have_css("display", "inline")
     ada.button("Skip this language").click()
     expect(ada.heading).to_contain_text("Brill 1")
     ada.page.goto("/queue")
