@@ -152,7 +152,7 @@ class Policy:
         """`status`, as SQL on the table of proposals."""
         held, is_open = self.held_back(), proposals.c.state == State.OPEN
         decisions = {
-            Status.WRITE: ~held,
+            Status.WRITE: (FACTS.doubts == "") & ~held,  # the first lets an index pass over all that is doubted
             Status.REVIEW: (FACTS.confidence >= self.review) & held,
             Status.SKIP: FACTS.confidence < self.review,
         }

@@ -136,8 +136,8 @@ class TrialEdit(NamedTuple):
 def statuses(connection: sa.Connection, policy: Policy, *conditions: Condition) -> Counter[Status]:
     """How many proposals have each status."""
     states = [state for state in State if state not in NOT_PROPOSALS]
-    by_state = sa.select(column.state, sa.func.count()).where(column.state.in_(states), *conditions)
-    counts = dict(connection.execute(by_state.group_by(column.state)).all())
+    by_state = sa.select(column.state, sa.func.count()).where(*conditions or [column.state.in_(states)])
+    counts = {state: number for state, number in connection.execute(by_state.group_by(column.state)) if state in states}
     if undecided := counts.pop(State.OPEN, 0):
         for status in (Status.WRITE, Status.SKIP):
             query = sa.select(sa.func.count()).select_from(proposals).where(policy.having(status), *conditions)

@@ -29,13 +29,15 @@ from bot.store.borders import (
     restate,
 )
 from bot.store.database import writing
-from bot.store.decisions import lapses
+from bot.store.decisions import UNDECIDED, lapses
 from bot.store.packing import as_json, unpack
-from bot.store.policy import Policy
+from bot.store.policy import GAINSAID, Policy
 from bot.store.readings import findings_of, read_again
 from bot.store.schema import findings, history, insert_new, now, proposals, readings, runs, sightings
 from bot.store.vetoes import Vetoes
 
+IN_FORCE = (State.APPROVED, State.REJECTED, State.DISPUTED, *SENT)
+"""The states of a veto in which it answers for its statement after a merge too."""
 NEEDS_A_DIRECTION = (Found.PROPOSAL, Found.SILENCE)
 
 Results = list[tuple[Proposal, Verdict]]
@@ -179,15 +181,14 @@ class Run:
 
         new = {ends: numbered for ends, numbered in borders.items() if ends not in records}
         for ends, record in records.items():
-            numbered, may_reopen = borders.get(ends, []), vetoes.by_ends.get(ends, record).id == record.id
-            records[ends] = self._update(connection, record, before[record.id], numbered, policy, may_reopen)
+            veto = vetoes.by_ends.get(ends, record)
+            may_reopen = veto.id == record.id or veto.state not in IN_FORCE
+            records[ends] = self._update(
+                connection, record, before[record.id], borders.get(ends, []), policy, may_reopen
+            )
         records |= self._insert(connection, new, vetoes, policy)
         for ends in borders.keys() & vetoes.by_ends.keys():
-            if vetoes.by_ends[ends].id != records[ends].id and not records[ends].reviewer:
-                if records[ends].state in (State.OPEN, State.SILENT):
-                    note = f"settled as proposal {vetoes.by_ends[ends].id}, before a merge"
-                    restate(connection, records[ends], self._actor, note, outcome=State.WITHDRAWN)
-                records[ends] = vetoes.by_ends[ends]
+            records[ends] = self._inherit(connection, records[ends], vetoes.by_ends[ends])
         seen = [
             {"run_id": self.id, "proposal_id": records[ends].id, "directions": ",".join(finding.directions)}
             for ends, [(_, finding), *_] in borders.items()
@@ -221,6 +222,18 @@ class Run:
         if reopens:
             return restate(connection, record, self._actor, note, lapses(record), outcome=None)
         return restate(connection, record, self._actor, note)
+
+    def _inherit(self, connection: sa.Connection, record: Record, veto: Record) -> Record:
+        """Apply what was said of the same statement before a merge. Returns the record that answers for it."""
+        if veto.id == record.id or record.reviewer:
+            return record
+        is_undecided, note = record.state in UNDECIDED, f"it was proposal {veto.id} before a merge"
+        if veto.state not in IN_FORCE:  # a correction that can no longer be written
+            is_news = is_undecided and not record.facts.hold
+            return restate(connection, record, self._actor, note, hold=GAINSAID) if is_news else record
+        if is_undecided:
+            restate(connection, record, self._actor, note, outcome=State.WITHDRAWN)
+        return veto
 
     def _outdate_other_tasks(self, connection: sa.Connection, record: Record, finding: Proposal | None) -> None:
         """Drop what they found, if the statement has a direction by now or the border is gone."""

@@ -93,10 +93,10 @@ proposals = table(  # a row for each border; for part-of, for each place and par
     sa.Column("reader", sa.Integer, nullable=False, server_default="0"),  # the version of the reader that made it
     sa.Column("models", sa.String(16), nullable=False, server_default=""),  # a digest of the models that checked it
     sa.UniqueConstraint("subject", "target", "kind", "wiki", name="uq_proposals_claim"),
-    sa.Index(  # holds all that the filters read; on MariaDB the regions are too long for that
+    sa.Index(  # holds all that the filters read; on MariaDB the last two are too long for that
         "ix_proposals_filters",
-        *("state", "id", "confidence", "task", "language", "subject", "target", "names", "regions"),
-        mysql_length={"regions": 1},
+        *("state", "id", "confidence", "task", "language", "subject", "target", "names", "regions", "doubts"),
+        mysql_length={"regions": 1, "doubts": 1},
     ),
     sa.Index(  # holds all that the write policy reads
         "ix_proposals_facts",

@@ -61,6 +61,14 @@ def test_a_correction_that_apply_passed_over_goes_back_to_review_and_not_to_the_
     assert policy.reasons(record) == [Reason(GAINSAID)]
 
 
+def test_a_correction_that_a_merge_made_stale_sends_the_new_statement_to_review(database):
+    set_state(
+        database, set_state(database, store(database, [proposal()])[0], State.APPROVED, correction="east"), State.STALE
+    )
+    merged = proposal("Q1", "Q9", statement="Q1$to-Q2")
+    assert verdict(database, merged) == verdict(database, merged) == ("review", GAINSAID)
+
+
 def test_a_veto_follows_a_redirect_though_statement_and_article_are_new(database, settings, tmp_path):
     def run(subject, name, **fields):
         entities = [entity(subject, name, P625=(0, 0), P47=["Q2"]) | fields, entity("Q2", "Dray", P625=(0, 0.1))]
