@@ -200,9 +200,11 @@ class Coverage:
 
         The two sides of a pair stand together.
         """
-        is_plain = (proposals.c.doubts == f"|{MAP_NEEDS_REVIEW.kind}|") & ~policy.held_back(RULES[1:])
+        is_clear = (proposals.c.state == State.OPEN) & (proposals.c.doubts == f"|{MAP_NEEDS_REVIEW.kind}|")
+        if not self._connection.scalar(sa.select(sa.exists().where(is_clear))):  # by an index, without the places
+            return []
         query = self._borders(proposals.c.id, proposals.c.version).where(places.c.waiting > 0)
-        query = query.where(proposals.c.state == State.OPEN, proposals.c.found == Found.PROPOSAL, is_plain)
+        query = query.where(is_clear, proposals.c.found == Found.PROPOSAL, ~policy.held_back(RULES[1:]))
         if size > 1:
             ends = proposals.c.subject, proposals.c.target
             first, second = (sa.case((ends[0] < ends[1], one), else_=other) for one, other in (ends, ends[::-1]))

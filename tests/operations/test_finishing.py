@@ -81,7 +81,6 @@ def test_a_region_is_finished_in_under_80_keys_written_and_undone(editable, brow
         expect(ada.page.locator(".work")).to_contain_text("Nothing is left to decide")
     assert not visitors.errors
     assert len(pressed) < 80
-    print(len(pressed), "keys")
 
     borderbot("apply", "--write", "--max-edits", 200)
     assert "100% done" in borderbot("coverage", "--within", REGION).stderr
