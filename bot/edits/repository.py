@@ -1,4 +1,4 @@
-"""The Wikibase that is edited. Every request is a single attempt; `patience` decides what is repeated."""
+"""The Wikibase that is edited. Every request is a single attempt; `retry` decides what is repeated."""
 
 import json
 import time

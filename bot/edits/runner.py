@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 from bot.domain.edits import Edit, Stage
 from bot.domain.outcomes import Filtered, Halted, Outcome, Refused, Saved, SemiProtected, Setback, Undone
 from bot.domain.stopping import Stop, Stopped
-from bot.edits.patience import patiently
 from bot.edits.repository import HOW_TO_GET_CONFIRMED, Repository
+from bot.edits.retry import patiently
 from bot.edits.writer import Writer
 from bot.settings import Settings
 from bot.store.batches import Batch
