@@ -55,6 +55,8 @@ editing:
   max_reverts: 5 # The bot stops once it has found this many of its edits reverted within revert_hours
   revert_hours: 24 # For how many hours a revert counts towards max_reverts
   watched_edits: 1000 # Before it edits, the bot checks this many of its latest edits for reverts
+  max_error_rate: 0.02 # A task's unreviewed edits stop while a larger share of its last 200 spot checks is wrong
+  overdue_hours: 48 # With bot_flag, `watch` asks for a person once a run, an apply or a backup is this long overdue
   lease: 60 # If a job shows no sign of life for this many seconds, another may take over the item that it was editing
   constraints: # The ids with which the wiki states property constraints. Change them only for another Wikibase
     constraint: P2302 # property constraint

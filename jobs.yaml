@@ -1,4 +1,4 @@
-# For `toolforge jobs load`. The commands are entries of the Procfile; each ends by itself before its timeout.
+# For `toolforge jobs load`. The commands are entries of the Procfile; those that read a wiki end by themselves before the timeout.
 # Replace borderbot in the image name with the name of your tool.
 # Nothing here edits a wiki. The job that does is in toolforge/writing-job.yaml.
 
@@ -9,5 +9,23 @@
   timeout: 75600
   mem: 3Gi
   cpu: "2"
+  mount: all
+  emails: onfailure
+
+- name: watch
+  command: watch-edits
+  image: tool-borderbot/tool-borderbot:latest
+  schedule: "@daily"
+  timeout: 14400
+  mem: 320Mi
+  mount: all
+  emails: onfailure
+
+- name: backup
+  command: back-up
+  image: tool-borderbot/tool-borderbot:latest
+  schedule: "@daily"
+  timeout: 14400
+  mem: 192Mi
   mount: all
   emails: onfailure

@@ -2,6 +2,7 @@
 
     python -m benchmarks.rehearsal 2000 20000
     python -m benchmarks.rehearsal --scattered 400
+    python -m benchmarks.rehearsal --watch 100000
 
 Each run is a process of its own, and the first has an empty home. Loopback is not paced, so the hours that the rate
 limit needs are worked out from the number of requests. Bytes are those of the replies, uncompressed.
@@ -17,8 +18,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import processes
+from benchmarks.rehearsal.watch import rehearse_watch
 from benchmarks.rehearsal.wikis import GeneratedWiki
-from benchmarks.rehearsal.world import World
+from benchmarks.rehearsal.world import BORDERS_A_PLACE, World
 from bot.domain.vocabulary import LANGUAGES
 from bot.settings.wikis import Wikis
 
@@ -113,7 +115,11 @@ def main() -> None:
     parser.add_argument("sizes", type=int, nargs="*", help="numbers of places")
     parser.add_argument("--large", type=float, default=World.large, help="the share of places as large as a country")
     parser.add_argument("--scattered", type=int, help="subjects with no neighbour in common, and shapes of 1.4 MB")
+    parser.add_argument("--watch", type=int, help="what `watch` costs over this many written statements")
     arguments = parser.parse_args()
+    if arguments.watch:
+        with serving(world := World(round(arguments.watch / BORDERS_A_PLACE * 1.01))) as (wikis, settings):
+            rehearse_watch(world, arguments.watch, wikis, settings)
     results = {size: show(f"{size:,} places", World(size, arguments.large), ["--all"]) for size in arguments.sizes}
     if results:
         (small, first), (large, last) = min(results.items()), max(results.items())

@@ -8,6 +8,9 @@ from tests.servers.wikibase.server import Front, Request
 from tests.servers.wikibase.state import now
 
 BATCH, ROWS, REPLY = 50, 500, 12 * 2**20
+HIGH_BATCH = 500
+_FLAGGED_BOT = {"tokens": {"logintoken": "+"}, "userinfo": {"name": "Bot", "rights": ["apihighlimits"]}}
+LOGGED_IN = compact({"login": {"result": "Success"}, "query": _FLAGGED_BOT})
 FIRST_REVISION, REVISIONS_A_PAGE = 1_000_000_000, 100
 YESTERDAY, LONG_AGO = now(days_ago=1).encode(), now(days_ago=365).encode()
 
@@ -18,11 +21,15 @@ class GeneratedWiki(Front):
     def __init__(self, world: World, kind: str) -> None:
         super().__init__()
         self.world, self.kind, self.sent = world, kind, 0
+        self.is_logged_in = False
 
     def answer(self, request: Request) -> Reply:
         params = request.params
+        self.is_logged_in |= request.action == "login"
         names = params.get("ids", params.get("titles", "")).split("|")
-        if len(names) > BATCH:
+        if request.action == "login" or "meta" in params:
+            body = LOGGED_IN
+        elif len(names) > (HIGH_BATCH if self.is_logged_in else BATCH):
             body = compact({"error": {"code": "toomanyvalues"}})
         elif request.action == "wbgetentities":
             body = self._entities(names, info_only=params.get("props") == "info")

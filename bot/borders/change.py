@@ -15,6 +15,7 @@ from bot.domain.statements import (
     extended,
     find_statement,
     item_snak,
+    parts,
     qualifier_parts,
     qualifiers_of,
     statements_of,
@@ -132,7 +133,10 @@ class AddInferredDirections(AddDirections):
 
 
 class ReplaceDirections(AddDirections):
-    """Replaces a statement's directions, but only while it has those that the reviewer saw, and no reference."""
+    """Replaces a statement's directions, but only while it has those that the reviewer saw, and no reference.
+
+    Where the directions are the bot's own, its reference goes with them, and those that were there before stay.
+    """
 
     def __init__(self, proposal: Proposal, ids: Vocabulary) -> None:
         super().__init__(proposal, ids)
@@ -148,7 +152,13 @@ class ReplaceDirections(AddDirections):
         present = set(self._present(statement))
         if present == self._values or present != self._replaced:
             return super()._against_directions(statement) or Stale("the direction was removed")
-        return Stale("the statement has a reference now") if statement.get("references") else None
+        references = {part for part in parts(statement) if part.kind == "reference"}
+        known = parts(own.after) if (own := self._proposal.retracts) else set()
+        return Stale("the statement has a reference now") if references - known else None
+
+    def statement(self, entity: Json) -> Json:
+        own = self._proposal.retracts
+        return without(super().statement(entity), {p for p in own.added if p.kind == "reference"} if own else ())
 
 
 def _dissolved(place: Item | Unavailable) -> Outcome | None:

@@ -14,7 +14,6 @@ from bot.borders.gathering import Gatherer
 from bot.borders.suspicion import with_suspicions
 from bot.borders.weighing import weighed
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
-from bot.domain.gate import broken_conditions, too_new
 from bot.domain.places import Item, Place
 from bot.domain.proposals import NOT_STATED, READER, Proposal, Reason, TaskName
 from bot.domain.stopping import Stop
@@ -55,14 +54,11 @@ class Borders:
             proposal = weighed(draft, self._settings.ids) or replace(
                 draft, doubts=(), skipped=border.skipped or border.unread or NOT_STATED, searched=border.searched
             )
-            proposal = proposal if self._audit or proposal.skipped else self._within_conditions(proposal)
+            proposal = proposal if self._audit or proposal.skipped else self._on_what_has_stood(proposal)
             yield replace(proposal, gaps=(dossier.gaps if draft is drafts[0] else ()) + border.gaps)
 
-    def _within_conditions(self, proposal: Proposal) -> Proposal:
-        gate = self._settings.gate
-        proposal = on_what_has_stood(proposal, gate.min_age_days, self._settings.ids)
-        reasons = proposal.doubts or tuple(broken_conditions(proposal, gate))
-        return replace(proposal, doubts=reasons, skipped=None if reasons else too_new(proposal.stood_days, gate))
+    def _on_what_has_stood(self, proposal: Proposal) -> Proposal:
+        return on_what_has_stood(proposal, self._settings.gate.min_age_days, self._settings.ids)
 
     def _draft(self, dossier: Dossier, border: Border, answers: Answers, atlas: Atlas) -> Proposal:
         """The places, the map and the evidence, not yet weighed."""

@@ -10,7 +10,21 @@ import typer
 from typer.core import TyperGroup
 
 from bot import __version__
-from bot.cli import audit, coverage, database, doctor, edits, evaluate, exchange, explain, partof, review, run, snapshot
+from bot.cli import (
+    audit,
+    coverage,
+    database,
+    doctor,
+    edits,
+    evaluate,
+    exchange,
+    explain,
+    partof,
+    review,
+    run,
+    snapshot,
+    watch,
+)
 from bot.domain.errors import Failure, UsageError
 from bot.domain.stopping import Stopped
 
@@ -33,6 +47,9 @@ GROUPS = {
         "doctor": "Check the set-up, and say how to mend it.",
         "apply": "Write the proposals that are ready or approved.",
         "status": "Show the runs, the edits and what is waiting.",
+        "watch": "Check what was written for reverts and changed sources.",
+        "acknowledge": "Let the bot go on after a message on its talk page.",
+        "spot-check": "Draw unreviewed edits at random, to find their error rate.",
         "undo": "Remove what the bot wrote.",
         "reopen": "Let the bot write again what you undid.",
         "report": "Write the request for the bot's approval.",
@@ -56,7 +73,21 @@ class GroupedCommands(TyperGroup):
 
 
 app = typer.Typer(cls=GroupedCommands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (run, explain, review, coverage, edits, audit, evaluate, exchange, snapshot, partof, database, doctor):
+for module in (
+    run,
+    explain,
+    review,
+    coverage,
+    edits,
+    audit,
+    evaluate,
+    exchange,
+    snapshot,
+    partof,
+    database,
+    doctor,
+    watch,
+):
     app.add_typer(module.commands)
 
 

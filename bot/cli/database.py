@@ -36,24 +36,32 @@ def discard(
 
 @commands.command()
 def backup(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The SQLite file to make.")],
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="The SQLite file to make. Default: a new one in the home.")
+    ] = None,
+    keep: Annotated[int, typer.Option(metavar="N", min=1, help="Without FILE: keep the latest N in the home.")] = 3,
     force: Force = False,
     config: Config = None,
 ) -> None:
     """Copy the whole database into one file. Jobs may go on meanwhile.
 
     \b
-    Example:
+    Examples:
       borderbot backup backup.db
+      borderbot backup --keep 7
     """
-    from bot.store.database import open_database, without_secrets
-    from bot.store.maintenance import back_up
+    from bot.store.database import now, open_database, without_secrets
+    from bot.store.maintenance import BACKUPS, back_up, backups_in
 
-    engine = open_database(settings_from(config))
+    settings = settings_from(config)
+    engine, outdated = open_database(settings), [] if file else backups_in(settings)[::-1][keep - 1 :]
+    file = file or settings.folder(BACKUPS) / f"borderbot-{now():%Y%m%d-%H%M%S}.db"
     if engine.name == "sqlite" and file.resolve() == Path(engine.url.database or "").resolve():
         raise UsageError(f"{file} is the database itself")
     with atomic_file(file, force) as draft:
         rows = back_up(engine, draft)
+    for old in set(outdated) - {file}:  # only now that the new one is whole
+        old.unlink()
     print(f"Copied {without_secrets(engine.url)} to {file}. {_summary(rows)}")
 
 

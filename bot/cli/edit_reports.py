@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from bot.edits.runner import BatchResult
 
 QUEUES = {"review": "waiting", "write": "ready", "skip": "skipped", "silent": "unstated"}
+PAUSED = "only what a person approved is written"
 UNSETTLED = {
     Stage.SENT: "sent, but the answer is not recorded",
     Stage.NOT_FOUND: "not saved so far, but might still arrive",
@@ -57,6 +58,11 @@ def show_trial_end(plan: Plan, settings: Settings) -> None:
             "What a person approves is written meanwhile.",
             file=sys.stderr,
         )
+
+
+def show_pauses(plan: Plan) -> None:
+    for why in plan.pauses():
+        print(f"Note: {PAUSED}: {why}.", file=sys.stderr)
 
 
 def show_unwritable(records: Iterable[Record], policy: Policy) -> None:

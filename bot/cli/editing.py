@@ -60,6 +60,7 @@ def apply_pending(
         again = reopened(engine, [record for records in edits for record in records])
         show.show_held_back(engine, policy)
         show.show_pending(edits, again, foreign, policy, plan.size())
+        show.show_pauses(plan)
         return show.show_trial_end(plan, settings)
     has_work = plan.tasks() or has_edits_to_check(engine, policy.wiki)
     if has_work and not announced:
@@ -69,9 +70,12 @@ def apply_pending(
     if not has_work:
         print("Nothing to write.")
     try:
-        return _report(apply(_session(engine, settings, stop), plan, max_edits) if has_work else ())
+        _report(apply(_session(engine, settings, stop), plan, max_edits) if has_work else ())
     finally:
         show.show_trial_end(plan, settings)
+    if pauses := plan.pauses():
+        raise Failure(f"{show.PAUSED}: {'; '.join(pauses)}")
+    return None
 
 
 def undo_written(

@@ -110,11 +110,13 @@ def import_(
     """Record the decisions in a CSV. If any row is bad, it is named and nothing is recorded.
 
     Write approve or reject in the column `decision`. To correct a proposal, change its `directions` and approve it.
+    In a sheet from `spot-check`, write right or wrong in the column `verdict`.
 
     \b
     Example:
       borderbot import decisions.csv --as Example
     """
+    from bot.exchange import spot_sheet
     from bot.exchange.decisions import import_decisions
     from bot.store.database import open_database
 
@@ -123,9 +125,12 @@ def import_(
 
     settings = reviewing_as(settings_from(config), name)
     try:
-        results = import_decisions(
-            open_database(settings), file, settings, check=check, leave_out=leave_out if skip_changed else None
-        )
+        if verdicts := spot_sheet.read(file):
+            results = spot_sheet.import_verdicts(open_database(settings), file, verdicts, settings, check=check)
+        else:
+            results = import_decisions(
+                open_database(settings), file, settings, check=check, leave_out=leave_out if skip_changed else None
+            )
     except UsageError as error:
         raise UsageError("\n".join(map(printable, str(error).split("\n")))) from None
     counts = ", ".join(f"{number:,} {result}" for result, number in sorted(results.items())) or "no rows"

@@ -3,6 +3,9 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+LONGEST = 3650
+"""Days. No setting asks for more, so this is also the age of what has no timestamp."""
+
 
 class AgeRule(NamedTuple):
     days: float

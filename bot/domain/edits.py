@@ -45,6 +45,11 @@ class Step(Struct, frozen=True):
         return parts(self.before) - parts(self.after)
 
     @property
+    def adds_a_claim(self) -> bool:
+        """Whether it adds more than a reference."""
+        return any(part.kind != "reference" for part in self.added)
+
+    @property
     def changes(self) -> bool:
         return parts(self.after) != parts(self.before)
 

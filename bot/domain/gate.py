@@ -31,13 +31,12 @@ class Verdict(NamedTuple):
 
 
 class Thresholds(Protocol):
+    """The settings under `gate`."""
+
     @property
     def write(self) -> float: ...
     @property
     def review(self) -> float: ...
-
-
-class Conditions(Protocol):
     @property
     def min_age_days(self) -> float: ...
     @property
@@ -48,7 +47,7 @@ class Conditions(Protocol):
     def max_off_map(self) -> float: ...
 
 
-def broken_conditions(proposal: Proposal, limits: Conditions) -> list[Reason]:
+def broken_conditions(proposal: Proposal, limits: Thresholds) -> list[Reason]:
     """The limits on what is written unreviewed that the proposal passes."""
     measures = (
         (TOO_MANY_DIRECTIONS, len(proposal.directions), limits.max_directions, ""),
@@ -58,8 +57,8 @@ def broken_conditions(proposal: Proposal, limits: Conditions) -> list[Reason]:
     return [Reason(kind, f"{it:g}{unit}, over {most:g}{unit}") for kind, it, most, unit in measures if it > most]
 
 
-def too_new(stood_days: float | None, limits: Conditions) -> Reason | None:
-    if stood_days is None or stood_days >= limits.min_age_days:
+def too_new(proposal: Proposal, limits: Thresholds) -> Reason | None:
+    if proposal.stood_days >= limits.min_age_days:
         return None
     return Reason(TOO_NEW, f"it is not known to have stood for {limits.min_age_days:g} days")
 
@@ -74,6 +73,10 @@ def decide(proposal: Proposal, thresholds: Thresholds) -> Verdict:
         return Verdict(Decision.REVIEW, proposal.doubts[0])
     if proposal.confidence < thresholds.write:
         return Verdict(Decision.REVIEW, _below(LOW_CONFIDENCE, proposal, thresholds.write))
+    if broken := broken_conditions(proposal, thresholds):
+        return Verdict(Decision.REVIEW, broken[0])
+    if reason := too_new(proposal, thresholds):
+        return Verdict(Decision.SKIP, reason)
     return Verdict(Decision.WRITE, Reason(proposal.task.about.grounds))
 
 

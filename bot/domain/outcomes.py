@@ -117,6 +117,12 @@ class Awaiting(Outcome):
     name, retry = "waits for the other side", Retry.LATER
 
 
+class Paused(Outcome):
+    """Edits that nobody has reviewed are stopped."""
+
+    name, retry = "paused", Retry.LATER
+
+
 class Forbidden(Outcome):
     name, retry = "forbidden by a constraint", Retry.LATER
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.domain.age import LONGEST
 from bot.domain.compass import Direction, angle_between, in_words
+from bot.domain.edits import Step
 from bot.domain.evidence import Bearing, Evidence, Line, Quote, Stance, StatementBack, judged
 from bot.domain.notes import Gap, Search
 from bot.domain.places import Absence, Place, Unavailable
@@ -97,6 +99,8 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     """For a silent border: the articles that were read in vain."""
     gaps: tuple[Gap, ...] = ()
     """What Wikidata lacks. The gaps of the subject itself are listed on its first proposal only."""
+    retracts: Step | None = None
+    """What of the bot's own earlier edit it takes back."""
 
     @property
     def quotes(self) -> tuple[Quote, ...]:
@@ -104,10 +108,10 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
         return tuple(piece for piece in self.evidence if isinstance(piece, Quote) and piece.stance is Stance.SOURCE)
 
     @property
-    def stood_days(self) -> float | None:
+    def stood_days(self) -> float:
         """That of the youngest passage that speaks for it."""
         quotes = (p for p in self.evidence if isinstance(p, Quote) and p.stance in (Stance.SOURCE, Stance.AGREES))
-        return min((quote.stood_days for quote in quotes if quote.stood_days is not None), default=None)
+        return min((quote.stood_days for quote in quotes if quote.stood_days is not None), default=LONGEST)
 
     @property
     def off_map(self) -> float:

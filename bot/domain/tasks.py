@@ -42,6 +42,7 @@ class TaskName(StrEnum):
     MAP = "map"
     PART_OF = "part-of"
     CORRECTIONS = "corrections"
+    REMOVALS = "removals"
 
     @property
     def about(self) -> TaskDescription:
@@ -119,5 +120,18 @@ _DESCRIPTIONS = {
         always_reviewed=lambda _: True,
         has_directions=True,
         replaces=True,
+    ),
+    TaskName.REMOVALS: TaskDescription(
+        claim="Remove what the bot added to {subject} about {target}",
+        relation="removal:",
+        answer="remove",
+        purpose="Take back this bot's own additions where their source is gone or a spot check found them wrong, and "
+        "its own reference where a person has changed what that backed.",
+        method="The cited article and the statement are checked for changes. Only the bot's own addition is removed.",
+        statement_property="shares_border",
+        proposer="bot.edits.retraction:no_run",
+        change="bot.edits.retraction:Retract",
+        always_reviewed=lambda _: True,
+        reference="A removal adds no reference.",
     ),
 }

@@ -1,10 +1,11 @@
 """Writing the pending proposals: every condition that is checked before an edit."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from bot.domain.edits import Edit, Purpose, Step
-from bot.domain.outcomes import Excluded, Invalid, Outcome, ReviewerBlocked, Setback
-from bot.domain.statements import find_statement
+from bot.domain.outcomes import Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
+from bot.domain.statements import Json, find_statement
 from bot.domain.tasks import TaskName
 from bot.edits import summary
 from bot.edits.articles import Articles, with_reference
@@ -17,6 +18,7 @@ from bot.edits.removals import Removals
 from bot.edits.repository import deleted_or_merged, open_wiki
 from bot.edits.reverts import watch
 from bot.edits.runner import BatchResult, Runner, Session, run_in_turn
+from bot.edits.talk import note_messages
 from bot.settings.review import OPERATOR
 from bot.sources.entities import parse_item
 from bot.sources.live.api import NAMES_PER_REQUEST
@@ -70,6 +72,7 @@ class Apply:
         self._watch(NAMES_PER_REQUEST)
         if item in self._excluded():
             raise Setback(Excluded(f"{item} is on the exclusion list"))
+        records = self._sift(records, self._pauses(records))
         entity = repository.entity(item)
         if gone := deleted_or_merged(entity, item):
             raise Setback(gone)
@@ -79,10 +82,7 @@ class Apply:
         records = records and self._removals.sift(records, changes, entity)
         articles = Articles(self._wikipedias, settings)
         records = self._sift(records, lambda record: articles.obstacle(record, changes[record.id]))
-        steps = {}
-        for record in records:
-            statement = with_reference(changes[record.id].statement(entity), articles.cited[record.id], settings)
-            steps[record.id] = Step(record.id, statement["id"], find_statement(entity, statement["id"]), statement)
+        steps = {each.id: self._step(each, changes[each.id], entity, articles.cited[each.id]) for each in records}
         records = self._sift(records, self._other_entities(steps, changes))
         records = self._sift(records, lambda record: self._constraints.obstacle(steps[record.id], entity))
         records = self._sift(records, self._blocks(records))
@@ -97,6 +97,28 @@ class Apply:
         )
         chosen = tuple(steps[record.id] for record in records)
         return Edit(batch, Purpose.ADD, item, entity["pageid"], entity["lastrevid"], chosen, text, repository.account)
+
+    def _step(self, record: Record, change: Change, entity: Json, reference: Sequence[Json]) -> Step:
+        inferred_from = self._settings.ids.inferred_from
+        reference = [each for each in reference if each["property"] != inferred_from or self._has_inferred_from]
+        statement = change.statement(entity)
+        statement = statement and with_reference(statement, reference, self._settings)
+        id_ = statement["id"] if statement else record.proposal.statement
+        return Step(record.id, id_, find_statement(entity, id_), statement)
+
+    @cached_property
+    def _has_inferred_from(self) -> bool:
+        """Another Wikibase may lack that property, and its references then go without."""
+        inferred_from = self._settings.ids.inferred_from
+        return "missing" not in self._repository.entities([inferred_from])[inferred_from]
+
+    def _pauses(self, records: Sequence[Record]) -> Callable[[Record], Outcome | None]:
+        """Look for new talk messages, which like too many errors stop what nobody has reviewed."""
+        if all(record.is_reviewed for record in records):
+            return lambda _: None
+        note_messages(self.runner.batch.engine, self._repository.wiki, self._repository.account, self._settings)
+        reasons = self._plan.pauses_of(records[0].proposal.task)
+        return lambda record: Paused(reasons[0]) if reasons and not record.is_reviewed else None
 
     def _sift(self, records: Sequence[Record], obstacle: Callable[[Record], Outcome | None]) -> list[Record]:
         """Conclude the records that meet an obstacle, and return the others."""
@@ -115,14 +137,16 @@ class Apply:
         statements = {id_: step.after for id_, step in steps.items() if step.after}
         related = self._repository.entities({id_ for each in steps for id_ in changes[each].related}, "info|claims")
         places = {id_: parse_item(entity, self._settings.ids, id_) for id_, entity in related.items()}
-        others = {id_ for statement in statements.values() for id_ in entities_named(statement)} - related.keys()
-        named = related | self._repository.entities(others)
+        others = {id_ for statement in statements.values() for id_ in entities_named(statement)}
+        others |= {changes[each].target for each in steps}
+        named = related | self._repository.entities(others - related.keys())
         deleted = {id_ for id_, entity in named.items() if "missing" in entity}
 
         def obstacle(record: Record) -> Outcome | None:
             change = changes[record.id]
             gone = deleted_or_merged(named[change.target], change.target)
-            return gone or fault_in(statements[record.id], deleted) or change.obstacle_among(places)
+            fault = fault_in(statements[record.id], deleted) if record.id in statements else None
+            return gone or fault or change.obstacle_among(places)
 
         return obstacle
 

@@ -42,7 +42,9 @@ class Articles:
 
         Quotes that are gone or too new are dropped, and the rest must suffice.
         """
-        proposal = record.proposal
+        proposal, self.cited[record.id] = record.proposal, []
+        if proposal.retracts and not record.directions:  # a removal rests on no article
+            return None
         followed = quotes_for(proposal, record.directions)
         others = [piece for piece in proposal.evidence if isinstance(piece, Quote) and piece not in followed]
         lost = self._lost(followed, record)
@@ -77,7 +79,7 @@ class Articles:
         article = self._read[key]
         if why := self._passages.why_gone(quote, record.proposal, article):
             return Stale(why)
-        if record.reviewer or isinstance(article, Unavailable) or not self._age_rule.is_young(article.timestamp):
+        if record.is_reviewed or isinstance(article, Unavailable) or not self._age_rule.is_young(article.timestamp):
             return None
         if (older := self._as_it_stood(article)) and not self._passages.why_gone(quote, record.proposal, older):
             return None

@@ -40,8 +40,8 @@ class Change(Protocol):
     def without(self, quotes: Collection[Quote]) -> Proposal | None:
         """The proposal as it would be without these quotes; None if there would be none."""
 
-    def statement(self, entity: Json) -> Json:
-        """The statement as it should be, without the reference."""
+    def statement(self, entity: Json) -> Json | None:
+        """The statement as it should be, without the reference. None removes it."""
 
     def traces(self, entity: Json) -> set[str]:
         """The ids of the statements that hold a change like this one, whoever made it."""

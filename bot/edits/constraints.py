@@ -44,7 +44,8 @@ class Constraints:
         self._relations[ids.as_instance_or_subclass] = [instance, subclass]
 
     def obstacle(self, step: Step, entity: Json) -> Outcome | None:
-        assert step.after
+        if not (step.after and step.added):
+            return None
         main, uses = step.after["mainsnak"]["property"], self._new_uses(step.after, step.before)
         properties = self._read({main, *(use.snak["property"] for use in uses)})
         if missing := [id_ for id_, each in properties.items() if "missing" in each]:

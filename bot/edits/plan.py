@@ -12,6 +12,7 @@ from bot.settings import Settings
 from bot.store.borders import Record
 from bot.store.database import Engine
 from bot.store.edits import trial_edits_left
+from bot.store.pauses import pauses
 from bot.store.policy import Policy, Status
 from bot.store.queue import DUE, Filter, pending, pending_edits
 
@@ -30,6 +31,7 @@ class Plan:
 
     def __init__(self, engine: Engine, settings: Settings, wanted: Filter = DUE, sample: Sample | None = None) -> None:
         self._engine, self._editing, self._policy = engine, settings.editing, Policy.of(settings)
+        self._settings = settings
         self._assumed = 0
         """The test edits that a preview has listed."""
         self._wanted = {task: replace(wanted, task=task) for task in TaskName if wanted.task in (None, task)}
@@ -52,7 +54,7 @@ class Plan:
         for record in self._pending(self._wanted[task]):
             if (item := record.proposal.subject.id) in seen:
                 continue
-            if not record.is_reviewed and self.trial_is_over():
+            if not record.is_reviewed and self._needs_a_review(task):
                 if record.reviewer:  # accepted by a sample; others that are approved may follow
                     continue
                 return
@@ -60,7 +62,7 @@ class Plan:
             yield item
 
     def records(self, task: TaskName, item: str) -> list[Record]:
-        is_over, due = self.trial_is_over(), self._pending(replace(self._wanted[task], items=(item,)))
+        is_over, due = self._needs_a_review(task), self._pending(replace(self._wanted[task], items=(item,)))
         return [record for record in due if record.is_reviewed or not is_over]
 
     def preview(self, max_edits: int) -> list[list[Record]]:
@@ -82,6 +84,20 @@ class Plan:
     def trial_is_over(self) -> bool:
         with self._engine.connect() as connection:
             return trial_edits_left(connection, self._policy.wiki, self._editing) <= self._assumed
+
+    def pauses(self) -> list[str]:
+        """What stops edits that are ready and would otherwise be made."""
+        return [*dict.fromkeys(why for task in self._wanted for why in self.pauses_of(task) if self._waits(task))]
+
+    def pauses_of(self, task: TaskName) -> list[str]:
+        with self._engine.connect() as connection:
+            return pauses(connection, self._settings, task)
+
+    def _waits(self, task: TaskName) -> bool:
+        return any(not record.is_reviewed for record in self._pending(self._wanted[task]))
+
+    def _needs_a_review(self, task: TaskName) -> bool:
+        return self.trial_is_over() or bool(self.pauses_of(task))
 
     def _allowed(self, wanted: Filter) -> Filter:
         if not self.trial_is_over():

@@ -46,7 +46,8 @@ class Removals:
 def _doubt(record: Record, gap: str, *, was_shown: bool) -> Outcome | None:
     """Send the proposal to review if the item's history could not be checked in full.
 
-    That is not needed if a reviewer approved it after being told so, or chose the direction themselves.
+    That is not needed if a reviewer approved it after being told so, or chose the direction themselves, or if the bot
+    only takes back its own work.
     """
-    answered = record.correction or (record.reviewer and was_shown)
+    answered = record.correction or record.proposal.retracts or (record.reviewer and was_shown)
     return Doubted(gap) if gap and not answered else None

@@ -33,7 +33,7 @@ def notice_reverts(repository: Repository, batch: Batch, report: ReportOutcome, 
         if not _is_newer(items[edit.item], edit) or not _is_newer(entity := repository.entity(edit.item), edit):
             continue
         made = not_undone(batch.engine, edit)
-        missing = [addition.record for addition in made if not _stands(addition.step, edit.item, entity)]
+        missing = [addition.record for addition in made if not stands(addition.step, edit.item, entity)]
         for record in record_check(batch, edit, entity["lastrevid"], missing):
             report(record, Reverted("somebody removed or changed it, so it is never written again"))
 
@@ -43,7 +43,7 @@ def _is_newer(entity: Json, edit: WatchedEdit) -> bool:
     return "missing" not in entity and entity["lastrevid"] > edit.revision
 
 
-def _stands(step: Step, item: str, entity: Json) -> bool:
+def stands(step: Step, item: str, entity: Json) -> bool:
     """Whether the addition is still there. A merge gives statements new ids, so after one they are found by value."""
     if entity["id"] == item or not step.after:
         return _holds(find_statement(entity, step.statement), step)
@@ -54,6 +54,8 @@ def _stands(step: Step, item: str, entity: Json) -> bool:
 
 def _holds(statement: Json | None, step: Step) -> bool:
     """Removing the bot's reference is not a revert; deprecating a new statement is."""
+    if step.after is None:
+        return statement is None
     if statement is None or (step.before is None and statement["rank"] == "deprecated"):
         return False
     present = parts(statement)

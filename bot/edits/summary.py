@@ -9,7 +9,9 @@ ROOM = 380
 """The wiki keeps 500 characters, its own prefix included, and cuts at the end, where the batch's link is."""
 LONGEST_NAME = 85
 
-_UNDO = re.compile(r"; undoes batch [0-9a-f]+ \(\[\[:toolforge:editgroups/")
+RETRACTING = "Remove this bot's own addition to"
+
+_UNDO = re.compile(rf"; undoes batch [0-9a-f]+ \(\[\[:toolforge:editgroups/|{RETRACTING} ")
 
 
 def credit(reviewer: str | None, *, seen: bool = True) -> str:

@@ -58,7 +58,7 @@ def import_decisions(
             else:
                 decided.add(row.cells["decision"] and row.cells["key"])
         if problems or (changed and not leave_out):
-            raise UsageError(_refusal(problems, [] if leave_out else changed))
+            raise UsageError(refusal(problems, [] if leave_out else changed))
         if check:
             connection.rollback()
     if leave_out and changed:
@@ -68,7 +68,7 @@ def import_decisions(
     return results
 
 
-def _refusal(problems: list[str], changed: list[str]) -> str:
+def refusal(problems: list[str], changed: list[str]) -> str:
     lines = [*problems, *changed]
     more = [f"and {len(lines) - NAMED_AT_MOST} more"] if len(lines) > NAMED_AT_MOST else []
     advice = ["To import the other rows, add --skip-changed. Then export again to decide these."] if changed else []

@@ -11,10 +11,12 @@ from bot.domain.compass import Direction, in_words
 from bot.domain.proposals import Proposal
 from bot.domain.references import citing_article, citing_inference, quotes_for
 from bot.domain.statements import Json, entity_in
+from bot.domain.tasks import TaskName
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of
 from bot.store.database import now
+from bot.store.pauses import too_many_errors
 from bot.store.policy import WRITABLE
 from bot.store.queue import Filter, Queue
 from bot.store.readings import LastReading, last_readings
@@ -26,12 +28,17 @@ FRESH_FOR = timedelta(days=2)
 def commands(
     queue: Queue, wanted: Filter, settings: Settings, leave_out: Callable[[Card, str], None], *, trust_snapshot: bool
 ) -> Iterator[str]:
+    stopped = {task: too_many_errors(queue.connection, settings, task) for task in TaskName}
     for records in queue.pages(wanted):
         readings = last_readings(queue.connection, records)
         for record in records:
             card = card_of(record, settings, policy=queue.policy)
             reading = readings.get(record.id)
-            if obstacle := _unfit(card) or _outdated(record, reading, trust_snapshot):
+            if (
+                obstacle := _unfit(card)
+                or ("" if card.reviewer else stopped[card.task])
+                or _outdated(record, reading, trust_snapshot)
+            ):
                 leave_out(card, obstacle)
             elif reading:
                 yield "\t".join(_fields(record, card, reading.at, settings)) + "\n"
@@ -39,8 +46,10 @@ def commands(
 
 def _unfit(card: Card) -> str:
     if card.status not in WRITABLE:
-        why = f" ({card.reasons[0]})" if card.is_open else ""
+        why = f" ({card.reasons[0]})" if card.is_open and card.reasons else ""
         return f"its status is “{status_in_words(card.status)}”{why}"
+    if card.retracts:
+        return "only the bot itself takes back its own edits"
     if card.task.about.replaces:
         return "QuickStatements would add the direction beside the one that it is to replace"
     if card.unknown_points:

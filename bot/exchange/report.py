@@ -1,5 +1,6 @@
 """The wikitext of a request for bot approval. Every figure in it comes from the database."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,18 +9,22 @@ from typing import NamedTuple
 from bot import __version__
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import TaskName
+from bot.domain.spot_checks import RECENT
 from bot.domain.statistics import wilson_interval
 from bot.exchange import wikitext
+from bot.exchange.example import before_and_after
 from bot.review.cards import Card, card_of, percent, status_in_words
 from bot.settings import OWN_MODEL, Settings
-from bot.store import reports
+from bot.store import reports, spot_checks
 from bot.store.borders import find_record
 from bot.store.database import Connection, now
 from bot.store.policy import WRITABLE, Policy, Status
 from bot.store.reports import Trial, TrialEdit
+from bot.store.watching import last_account
 
 LISTED_AT_MOST = 250
 """A trial on Wikidata has 50 to 250 edits."""
+SCOPES_LISTED = 10
 MISSING = "(to be filled in)"
 
 
@@ -42,7 +47,11 @@ class ApprovalReport:
 
     def lines(self, applicant: Applicant, sample_size: int, seed: int) -> Iterator[str]:
         sections = {
+            "Error rate of unreviewed edits": self._error_rate(),
             "Task": self._purpose(),
+            "Scope and size": self._size(),
+            "Example": self._example(),
+            "Modelling choices": self._modelling(),
             "Method": self._method(),
             "Test edits": self._trial(),
             "Figures by language": self._languages(),
@@ -58,7 +67,7 @@ class ApprovalReport:
         yield f"<small>Written by borderbot {__version__} from its database on {now():%Y-%m-%d}.</small>\n"
 
     def last_account(self) -> str | None:
-        return self._store.account()
+        return last_account(self._connection, self._settings.wikis.wikibase)
 
     def _request(self, applicant: Applicant) -> Iterator[str]:
         """The fields that every page under Wikidata:Requests for permissions/Bot has."""
@@ -80,7 +89,77 @@ class ApprovalReport:
         return self._with_properties(self._task.about.purpose)
 
     def _with_properties(self, text: str) -> str:
-        return text.format_map({name: _property(id_) for name, id_ in self._settings.ids if isinstance(id_, str)})
+        return text.format_map(
+            {name: wikitext.property_(id_) for name, id_ in self._settings.ids if isinstance(id_, str)}
+        )
+
+    def _error_rate(self) -> Iterator[str]:
+        settings, found = self._settings, spot_checks.rates(self._connection, self._settings.wikis.wikibase)
+        if self._task.about.always_reviewed(settings):
+            yield "A person approves every edit of this task.\n"
+        elif self._task not in found:
+            yield "No spot check has been judged yet, so there is no figure.\n"
+        if self._task not in found:
+            return
+        yield (
+            f"'''{found[self._task].total}.''' These statements were drawn at random from those that are written "
+            "without review, and judged without the bot's confidence. The interval is Wilson's. Unreviewed edits stop "
+            f"if more than {settings.editing.max_error_rate * 100:g}% of the last {RECENT} verdicts are “wrong”.\n"
+        )
+        rows = (
+            (task, name, f"{it.judged:,}", f"{it.wrong:,}", f"{it.rate:.1%}", it.interval)
+            for task, rates in sorted(found.items(), key=lambda each: each[0] is not self._task)
+            for name, it in (("all", rates.total), *((_language(code), it) for code, it in rates.by_language.items()))
+        )
+        yield from wikitext.table(("Task", "Language", "Judged", "Wrong", "Error rate", "Interval"), rows)
+
+    def _size(self) -> Iterator[str]:
+        if not (scopes := self._store.scopes()) and not self.statuses:
+            yield "No run has been made yet.\n"
+            return
+        if scopes:
+            yield f"The runs have read: {'; '.join(map(wikitext.text, scopes[:SCOPES_LISTED]))}"
+            yield f"; and {len(scopes) - SCOPES_LISTED:,} more.\n\n" if scopes[SCOPES_LISTED:] else ".\n\n"
+        editing, due = self._settings.editing, self._store.places(*WRITABLE)
+        most, a_day = self._store.places(*WRITABLE, Status.REVIEW), 24 * min(editing.max_edits, 60 * editing.per_minute)
+        yield (
+            f"Edits still to be made there, one for each item: {due:,}, or {most:,} if reviewers approve all that "
+            f"waits. An hourly job makes up to {a_day:,.0f} edits a day. Days that it needs: "
+            f"{math.ceil(due / a_day):,}, or {math.ceil(most / a_day):,}.\n"
+        )
+
+    def _example(self) -> Iterator[str]:
+        ids = [edit.proposal for edit in self._edits if not (edit.reverted or edit.undone)] or self._store.writable()
+        record = find_record(self._connection, ids[0]) if ids else None
+        if not record or record.proposal.retracts:
+            yield "There is none yet.\n"
+            return
+        yield f"{_claim(self._card(record.id))}.\n"
+        yield from wikitext.table(("Before", "After"), [before_and_after(record, self._settings)])
+
+    def _modelling(self) -> Iterator[str]:
+        gate, found = self._settings.gate, self._store.modelling(spot_checks.unreviewed(Policy.of(self._settings)))
+        if not (self._task.about.has_directions and found.statements):
+            yield "No direction is written without review.\n"
+            return
+
+        def share(number: int) -> str:
+            return f"{number:,} ({number / found.statements:.0%})"
+
+        yield (
+            f"Among the {found.statements:,} statements that are or would be written without review. Each limit is a "
+            "setting, which the operator will change if asked. What passes a limit goes to review.\n"
+        )
+        rows = (
+            ("Several directions on one statement", share(found.several_directions), f"{gate.max_directions}"),
+            (
+                "Not the exact opposite of the neighbour's side",
+                share(found.not_opposite),
+                f"{gate.max_off_opposite:g}°",
+            ),
+            ("The widest angle from the bearing on the map", f"{found.widest_angle:.0f}°", f"{gate.max_off_map:g}°"),
+        )
+        yield from wikitext.table(("Choice", "Found", "Limit"), rows)
 
     def _purpose(self) -> Iterator[str]:
         counts = ", ".join(f"{status_in_words(s)}: {self.statuses[s]:,}" for s in Status if self.statuses[s])
@@ -103,6 +182,9 @@ class ApprovalReport:
             "A person approves every edit." if about.always_reviewed(settings) else unreviewed,
             f"{self._with_properties(about.reference)} What a reviewer corrected or filled in gets none.",
             "The item is read again just before each edit. What a person removed is never written again.",
+            f"Without review, a passage or a shape must have stood for {settings.gate.min_age_days:g} days.",
+            "A daily job checks every edit for reverts and changed sources, and queues corrections for review. "
+            "A message on the bot's talk page stops unreviewed edits until the operator has acknowledged it.",
             "Each batch has an EditGroups link and can be undone.",
         )
         return (f"* {point}\n" for point in points)
@@ -111,7 +193,7 @@ class ApprovalReport:
         def cells(code: str, statuses: Counter[Status], made: reports.Agreement) -> Iterator[str]:
             ready, item = sum(statuses[status] for status in WRITABLE), self._settings.ids.wikipedias.get(f"{code}wiki")
             numbers = statuses.total(), statuses[Status.WRITTEN], ready, statuses[Status.REVIEW]
-            yield LANGUAGE_NAMES.get(code, wikitext.text(code)) if code else "no article"
+            yield _language(code)
             yield wikitext.item(item) if item else ""
             yield from (f"{number:,}" for number in (*numbers, statuses[Status.REVERTED], made.total, made.approved))
 
@@ -198,6 +280,10 @@ def _figures(made: reports.Agreement) -> tuple[str, ...]:
     return (*counts, f"{made.approved / made.total:.1%}", f"{low:.1%} to {high:.1%}")
 
 
+def _language(code: str) -> str:
+    return LANGUAGE_NAMES.get(code, wikitext.text(code)) if code else "no article"
+
+
 def _user(name: str | None) -> str:
     if not name:
         return MISSING
@@ -210,7 +296,3 @@ def _claim(card: Card) -> str:
 
 def _diff(edit: TrialEdit) -> str:
     return f"[[Special:Diff/{edit.revision}|{edit.revision}]]"
-
-
-def _property(property_id: str) -> str:
-    return f"{{{{P|{property_id[1:]}}}}}"

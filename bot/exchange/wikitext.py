@@ -26,6 +26,10 @@ def item(id_: str) -> str:
     return f"{{{{Q|{id_[1:]}}}}}" if re.fullmatch(r"Q[0-9]+", id_) else text(id_)
 
 
+def property_(id_: str) -> str:
+    return f"{{{{P|{id_[1:]}}}}}"
+
+
 def table(headings: Iterable[str], rows: Iterable[Iterable[str]], footer: Sequence[str] = ()) -> Iterator[str]:
     before, after = _frame(headings, footer)
     yield before

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bot.domain.age import AgeRule
 from bot.domain.evidence import Hierarchy, Stance
-from bot.domain.gate import too_new
 from bot.domain.places import Item
 from bot.domain.proposals import READER, Proposal, Reason, TaskName
 from bot.partof.dossier import Claim, Dossier, gather
@@ -59,7 +58,6 @@ class PartOf:
             confidence=SURE if claim.mention.target and not doubts else LIKELY,
             evidence=evidence,
             doubts=(*doubts, NEEDS_APPROVAL) if self._settings.always_review else doubts,
-            skipped=None if doubts or self._settings.always_review else too_new(claim.quote.stood_days, self._gate),
             reader=READER,
             regions=chain,
         )

@@ -19,6 +19,7 @@ from bot.review.pages.cards import cards, offered_other_side
 from bot.review.pages.figures import figures
 from bot.review.pages.lists import lists
 from bot.review.pages.places import places
+from bot.review.pages.spot_check import spot_check
 from bot.review.places import LATER, LISTS, NO_BORDER
 from bot.review.rendering import add_template_helpers
 from bot.settings import Settings
@@ -47,7 +48,7 @@ def create_app(settings: Settings, *, public: bool) -> Flask:
     )
     app.jinja_env.globals.update(STAGES=progress.STAGES, WIDTH=progress.WIDTH, SIDE=progress.SIDE)
     app.jinja_env.globals.update(LISTS=LISTS, LATER=LATER, NO_BORDER=NO_BORDER, other_side=offered_other_side)
-    for blueprint in (guards, cards, lists, figures, places, actions):
+    for blueprint in (guards, cards, lists, figures, places, spot_check, actions):
         app.register_blueprint(blueprint)
     if public:
         from bot.review.login import register_client  # slow to import, and not needed on one's own machine

@@ -3,6 +3,7 @@
 import math
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.borders.doubts import OF_THE_MAP
 from bot.domain.compass import Direction
@@ -22,7 +23,7 @@ MAP_FLAWS = {flaw.kind for flaw in OF_THE_MAP}
 STATUS_WORDS = {
     Status.REVIEW: "waiting",
     Status.WRITE: "ready",
-    Status.SKIP: "below the threshold",
+    Status.SKIP: "skipped",
     Status.SILENT: "unstated",
     Status.WRITING: "being written",
     Status.DIFFERS: "the wiki has another direction",
@@ -97,6 +98,10 @@ class Card(Struct, frozen=True):
     map_flaw: str = ""
     """Why there is no survey, if that is known."""
     opinions: tuple[Opinion, ...] = ()
+    retracts: bool = False
+    """Whether it corrects or removes the bot's own edit."""
+    is_blind: bool = False
+    """The evidence for and against it is left out."""
 
     @property
     def is_open(self) -> bool:
@@ -114,7 +119,11 @@ class Card(Struct, frozen=True):
     @property
     def fits_a_group(self) -> bool:
         """Whether it can be approved from a list."""
-        return self.is_open and not (self.is_blank or self.unknown_points or self.task.about.replaces)
+        return self.is_open and not (self.is_blank or self.unknown_points or self.replaces_anothers_work)
+
+    @property
+    def replaces_anothers_work(self) -> bool:
+        return self.task.about.replaces and not self.retracts
 
     def may_approve(self, name: str | None) -> bool:
         return bool(name) and (self.is_open or (self.status is Status.DISPUTED and name != self.reviewer))
@@ -212,7 +221,7 @@ def card_of(
         directions=directions,
         proposed=proposal.directions,
         unknown_points=tuple(point for point in directions if point not in settings.ids.points),
-        confidence=proposal.confidence,
+        confidence=0.0 if proposal.retracts else proposal.confidence,
         reasons=tuple(map(str, policy.reasons(record))),
         findings=tuple(map(finding, proposal.evidence)),
         wiki=record.wiki,
@@ -222,8 +231,20 @@ def card_of(
         replaces=proposal.replaces,
         survey=proposal.survey,
         map_flaw=next((str(doubt) for doubt in proposal.doubts if doubt.kind in MAP_FLAWS), ""),
+        retracts=bool(proposal.retracts),
         opinions=_opinions(record) if record.decisions else (),
     )
+
+
+def blind_card(record: Record, settings: Settings) -> Card:
+    """For the spot check: the claim, its source and the map, without how sure the bot is or what agrees with it."""
+    card = card_of(record, settings)
+    sources = (each for each in card.findings if each.evidence.stance is Stance.SOURCE)
+    unscored = tuple(
+        replace(each, evidence=replace(each.quote, checks=(), entailment=1.0)) if each.quote else each
+        for each in sources
+    )
+    return replace(card, confidence=0.0, reasons=(), findings=unscored, rejudged=(), opinions=(), is_blind=True)
 
 
 def _opinions(record: Record) -> tuple[Opinion, ...]:

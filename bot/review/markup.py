@@ -185,7 +185,7 @@ def _replacement(card: Card) -> str:
     return (
         f'<p class="note replaces">The statement now says <b>{in_words(card.replaces)}</b>. '
         f"The bot proposes <b>{in_words(card.proposed)}</b> instead."
-        f"{' Approving replaces another editor’s work.' if card.is_open else ''}</p>\n"
+        f"{' Approving replaces another editor’s work.' if card.is_open and not card.retracts else ''}</p>\n"
     )
 
 
@@ -222,6 +222,8 @@ def _checks(card: Card) -> str:
     if not card.directions and card.task.about.has_directions:
         return '<p class="aside">Choose a direction on the rose to see what the evidence says to it.</p>'
     said = [(each.evidence.stance, escape(each.summary) + _particulars(card, each)) for each in card.checks]
+    if card.is_blind:
+        return "".join([f"<p>{words}</p>" for _, words in said])
     said = said or [(Stance.SILENT, "There is no other evidence.")]
     rows = "".join([f'<li class="{stance}"><b>{stance.word}</b> <div>{words}</div></li>\n' for stance, words in said])
     return f'<ul class="evidence">{rows}</ul>'

@@ -7,6 +7,7 @@ import platformdirs
 from pydantic import BeforeValidator, Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from bot.domain.age import LONGEST
 from bot.domain.errors import UsageError
 from bot.domain.vocabulary import Language, Section, Vocabulary
 from bot.settings.editing import Editing
@@ -28,7 +29,7 @@ Angle = Annotated[float, Field(ge=0, le=180), BeforeValidator(_no_truth_value)]
 class Gate(Section):
     write: Probability = 0.99
     review: Probability = 0.0
-    min_age_days: Annotated[float, Field(ge=0, le=3650), BeforeValidator(_no_truth_value)] = 7
+    min_age_days: Annotated[float, Field(ge=0, le=LONGEST), BeforeValidator(_no_truth_value)] = 7
     max_directions: Annotated[int, Field(ge=1, le=16), BeforeValidator(_no_truth_value)] = 16
     max_off_opposite: Angle = 180
     max_off_map: Angle = 90

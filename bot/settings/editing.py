@@ -67,6 +67,10 @@ class Editing(Section):
     """How long a revert counts towards `max_reverts`."""
     watched_edits: Annotated[int, Field(ge=1)] = 1000
     """Each run starts by looking for reverts of this many of the latest edits."""
+    max_error_rate: Annotated[float, Field(ge=0, le=1)] = 0.02
+    """A task's unreviewed edits stop while more than this share of its latest spot checks are wrong."""
+    overdue_hours: Annotated[float, Field(gt=0, le=100_000)] = 48
+    """`watch` asks for a person once a job that used to run has not done so for this long."""
     lease: Annotated[float, Field(ge=1, le=86_400)] = 60
     """Seconds after a job's last sign of life until others take over its item."""
     constraints: ConstraintIds = ConstraintIds()

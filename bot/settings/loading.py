@@ -28,6 +28,7 @@ STEERING = (
         "part_of.always_review",
     ),
     *("wikis.wikibase", "wikis.wikipedias", "wikis.commons", "wikis.sparql", "review.url", "review.oauth"),
+    *("gate.min_age_days", "editing.max_error_rate"),
     *("editing.stop_page", "editing.exclusion_page", "editing.constraints", "editing.trial_edits"),
 )
 """The settings that decide where a login goes, what is written with it, or what is deleted."""

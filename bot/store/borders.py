@@ -34,6 +34,10 @@ class Facts(NamedTuple):
     gainsaid: Any
     reader: Any
     models: Any
+    stood_days: Any
+    points: Any
+    off_opposite: Any
+    off_map: Any
     mirror_vetoed: Any
 
 
@@ -239,7 +243,13 @@ def columns_of(new: Standing, latest: Proposal | None) -> dict[str, Any]:
         "confidence": proposal.confidence,
         "reader": proposal.reader,
         "models": models_key(proposal.models),
+        **measures_of(proposal),
     }
+
+
+def measures_of(proposal: Proposal) -> dict[str, float]:
+    angles = {"off_opposite": proposal.off_opposite, "off_map": proposal.off_map}
+    return {"stood_days": proposal.stood_days, "points": len(proposal.directions), **angles}
 
 
 def record_of(

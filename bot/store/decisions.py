@@ -209,7 +209,7 @@ class Reviewer:
 
     def _obstacle(self, record: Record, chosen: Collection[Direction], *, surrounds: bool, in_group: bool) -> str:
         about = record.proposal.task.about
-        if in_group and about.replaces:
+        if in_group and about.replaces and not record.proposal.retracts:
             return "it changes another editor’s work, so approve it by itself, on its card"
         if not about.has_directions:
             return "it takes no direction" if chosen else ""

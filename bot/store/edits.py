@@ -179,6 +179,9 @@ class Ledger:
                 if isinstance(outcome, Saved):
                     connection.execute(additions.delete().filter_by(proposal_id=record.id))  # undone, then reopened
                     connection.execute(additions.insert().values(proposal_id=record.id, edit_id=edit.id))
+                    if (own := record.proposal.retracts) and own.adds_a_claim:
+                        note = f"taken back by proposal {record.id}"
+                        _end_addition(connection, own.proposal, State.UNDONE, _actor(edit.batch), note)
                 _conclude(connection, edit.batch, record, outcome)
         for record, outcome in concluded:
             self._tell(record, outcome)
@@ -297,14 +300,21 @@ def record_check(batch: Batch, edit: WatchedEdit, revision: int, missing: Collec
         if connection.execute(undoing).first():
             return []
         connection.execute(edits.update().filter_by(id=edit.edit).values(watched=revision))
-        news = []
-        for record in missing:
-            standing = additions.update().filter_by(proposal_id=record.id).where(STANDING)
-            if connection.execute(standing.values(reverted=now())).rowcount:
-                [current] = lock(connection, proposals.c.id == record.id)
-                set_outcome(connection, current, State.REVERTED, _actor(batch.id), f"gone by revision {revision}")
-                news.append(record)
-        return news
+        return [record for record in missing if mark_reverted(connection, record.id, _actor(batch.id), revision)]
+
+
+def mark_reverted(connection: sa.Connection, proposal_id: int, actor: str, revision: int) -> bool:
+    """False if that was known, or the addition has been undone."""
+    return _end_addition(connection, proposal_id, State.REVERTED, actor, f"gone by revision {revision}")
+
+
+def _end_addition(connection: sa.Connection, proposal_id: int, state: State, actor: str, note: str) -> bool:
+    standing = additions.update().filter_by(proposal_id=proposal_id).where(STANDING)
+    if not connection.execute(standing, {"reverted" if state is State.REVERTED else "undone": now()}).rowcount:
+        return False
+    [current] = lock(connection, proposals.c.id == proposal_id)
+    set_outcome(connection, current, state, actor, note)
+    return True
 
 
 def reverted_edits(engine: sa.Engine, wiki: str, since: datetime) -> int:

@@ -17,6 +17,7 @@ from bot.domain.chunks import chunked
 from bot.domain.errors import Failure, UsageError
 from bot.domain.proposals import DISCARDED, State, TaskName
 from bot.domain.tasks import COVERED_TASK
+from bot.settings import Settings
 from bot.settings.review import OPERATOR
 from bot.store import coverage
 from bot.store.borders import lock, put_findings, restate
@@ -29,6 +30,8 @@ from bot.store.runs import Ending
 from bot.store.schema import history, metadata, proposals, readings, runs, sightings
 
 ROWS_AT_ONCE = 500
+BACKUPS = "backups"
+"""A folder in the home."""
 
 
 class Discarded(NamedTuple):
@@ -48,6 +51,11 @@ def back_up(engine: sa.Engine, path: Path) -> dict[str, int]:
         return _copy(engine, copy)
     finally:
         copy.dispose()
+
+
+def backups_in(settings: Settings) -> list[Path]:
+    """Those that `backup` made without being given a file, oldest first."""
+    return sorted((settings.home.expanduser() / BACKUPS).glob("borderbot-????????-??????.db"))
 
 
 def restore(path: Path, engine: sa.Engine) -> dict[str, int]:

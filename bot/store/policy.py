@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from bot.domain import gate
 from bot.domain.gate import LOW_CONFIDENCE, MIRROR_VETOED, Decision, Verdict, decide
 from bot.domain.proposals import READER, Proposal, Reason, State, TaskName
 from bot.settings import Settings
@@ -80,6 +81,9 @@ GATE_RULES = (
 
 RULES = (
     *GATE_RULES,
+    HoldRule(lambda it, policy: it.points > policy.max_directions, lambda _: gate.TOO_MANY_DIRECTIONS),
+    HoldRule(lambda it, policy: it.off_opposite > policy.max_off_opposite, lambda _: gate.NOT_OPPOSITE),
+    HoldRule(lambda it, policy: it.off_map > policy.max_off_map, lambda _: gate.OFF_THE_MAP),
     HoldRule(lambda it, _: it.hold != "", lambda it: it.hold),
     HoldRule(  # where a doubt holds it already, this would only say the same again
         lambda it, policy: (it.doubts == "") & _all(it.task != task for task in policy.unreviewed_tasks),
@@ -102,6 +106,10 @@ class Policy:
     wiki: str
     write: float
     review: float
+    min_age_days: float
+    max_directions: int
+    max_off_opposite: float
+    max_off_map: float
     unreviewed_tasks: tuple[TaskName, ...]
     models: tuple[str, ...]
     """The keys of the sets of models that may have checked a proposal."""
@@ -111,14 +119,16 @@ class Policy:
         tasks = tuple(task for task in TaskName if not task.about.always_reviewed(settings))
         english, others = settings.model.name, settings.model.multilingual
         models = tuple(map(models_key, ((), (english,), (others,), (english, others))))
-        return cls(settings.wikis.wikibase, settings.gate.write, settings.gate.review, tasks, models)
+        return cls(settings.wikis.wikibase, **dict(settings.gate), unreviewed_tasks=tasks, models=models)
 
     def status(self, record: Record) -> Status:
         if record.state is not State.OPEN:
             return Status(record.state)
         if record.facts.confidence < self.review:
             return Status.SKIP
-        return Status.REVIEW if any(rule.applies(record.facts, self) for rule in RULES) else Status.WRITE
+        if any(rule.applies(record.facts, self) for rule in RULES):
+            return Status.REVIEW
+        return Status.SKIP if record.facts.stood_days < self.min_age_days else Status.WRITE
 
     def reasons(self, record: Record) -> list[Reason]:
         """All that speaks against writing it unreviewed, gravest first."""
@@ -127,8 +137,10 @@ class Policy:
             return [proposal.skipped]
         decision, reason = decide(proposal, self)
         further = (Reason(rule.reason(facts)) for rule in RULES[len(GATE_RULES) :] if rule.applies(facts, self))
-        found = [*([] if decision is Decision.WRITE else [reason]), *proposal.doubts, *further]
-        return list(dict.fromkeys(found))
+        broken = {each.kind: each for each in gate.broken_conditions(proposal, self)}
+        first = [] if decision is Decision.WRITE or reason.kind == gate.TOO_NEW else [reason]
+        found = [*first, *proposal.doubts, *(broken.get(each.kind, each) for each in further)]
+        return list(dict.fromkeys([*found, *filter(None, [gate.too_new(proposal, self)])]))
 
     def verdict(self, finding: Proposal, record: Record | None) -> Verdict:
         """What a run and `explain` say of a finding, given the record of its border."""
@@ -151,10 +163,11 @@ class Policy:
     def having(self, *statuses: Status) -> Condition:
         """`status`, as SQL on the table of proposals."""
         held, is_open = self.held_back(), proposals.c.state == State.OPEN
+        is_new = FACTS.stood_days < self.min_age_days
         decisions = {
-            Status.WRITE: (FACTS.doubts == "") & ~held,  # the first lets an index pass over all that is doubted
+            Status.WRITE: (FACTS.doubts == "") & ~held & ~is_new,  # the first lets an index pass over what is doubted
             Status.REVIEW: (FACTS.confidence >= self.review) & held,
-            Status.SKIP: FACTS.confidence < self.review,
+            Status.SKIP: (FACTS.confidence < self.review) | (is_new & ~held),
         }
         return sa.or_(*(is_open & decisions[s] if s in decisions else proposals.c.state == s for s in statuses))
 
@@ -166,6 +179,7 @@ class Policy:
             (proposals.c.state != State.OPEN, proposals.c.state),
             (FACTS.confidence < self.review, Status.SKIP.value),
             (self.held_back(), Status.REVIEW.value),
+            (FACTS.stood_days < self.min_age_days, Status.SKIP.value),
             else_=Status.WRITE.value,
         )
 

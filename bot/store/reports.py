@@ -19,6 +19,7 @@ from bot.store.batches import has_died, is_alive
 from bot.store.borders import FACTS, RECORDS, Record, fetch
 from bot.store.edits import UNSETTLED, edit_from_row
 from bot.store.policy import GATE_RULES, NOT_PROPOSALS, WRITABLE, Condition, Policy, Status
+from bot.store.runs import Ending
 from bot.store.schema import (
     additions,
     batches,
@@ -120,6 +121,15 @@ class Overview:
     """How many runs, batches and reverts there are, listed or not."""
     barred: dict[str, datetime]
     unsettled: list[Edit]
+
+
+class Modelling(NamedTuple):
+    """How often each choice occurs among some statements."""
+
+    statements: int
+    several_directions: int
+    not_opposite: int
+    widest_angle: float | None
 
 
 class TrialEdit(NamedTuple):
@@ -241,7 +251,7 @@ def run_state(row: sa.Row[Any]) -> str:
 
 class Trial:
     def __init__(self, connection: sa.Connection, policy: Policy, task: TaskName) -> None:
-        self._connection, self._policy = connection, policy
+        self._connection, self._policy, self._task = connection, policy, task
         self._own = (proposals.c.wiki == policy.wiki) & (proposals.c.task == task)
 
     def edits(self) -> list[TrialEdit]:
@@ -266,10 +276,21 @@ class Trial:
             if holds_it and row.batch_id != last_batch.get(row.proposal_id):
                 yield TrialEdit(row.proposal_id, row.revision, row.batch_id, row.sent, reverted=False, undone=True)
 
-    def account(self) -> str | None:
-        """The account that made the latest edit on this wiki."""
-        latest = sa.select(edits).filter_by(wiki=self._policy.wiki).order_by(edits.c.id.desc()).limit(1)
-        return next((edit_from_row(row).account for row in self._connection.execute(latest)), None)
+    def scopes(self) -> list[str]:
+        """Those of the task's runs, in words, the latest first."""
+        query = sa.select(runs.c.scope).filter_by(wiki=self._policy.wiki, task=self._task)
+        query = query.where(runs.c.ending.is_distinct_from(Ending.DISCARDED), runs.c.scope != "")
+        return [*dict.fromkeys(self._connection.scalars(query.order_by(runs.c.id.desc())))]
+
+    def places(self, *statuses: Status) -> int:
+        """How many places have a proposal with one of these statuses. Each takes one edit."""
+        query = sa.select(sa.func.count(column.subject.distinct())).where(self._own, self._policy.having(*statuses))
+        return self._connection.execute(query).scalar_one()
+
+    def modelling(self, among: Condition) -> Modelling:
+        numbers = _number(column.points > 1), _number(column.off_opposite > 0), sa.func.max(column.off_map)
+        query = sa.select(sa.func.count(), *numbers).select_from(proposals).where(self._own, among)
+        return Modelling(*self._connection.execute(query).one())
 
     def by_language(self) -> dict[str, tuple[Counter[Status], Agreement]]:
         """By the language of the article that was followed, the most frequent first. Empty is no article."""

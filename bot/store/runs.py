@@ -212,6 +212,8 @@ class Run:
         if finding and finding.skipped and finding.skipped.is_failure and was and was.found is Found.PROPOSAL:
             read_again(connection, record)  # what was read before stays
             return record
+        if was and was.retracts and finding and finding.skipped:  # an audit leaves alone what `watch` has proposed
+            return record
         reopens = bool(may_reopen and finding and _reopens(record, was, finding))
         if new != old:
             put_findings(connection, record.id, self._task, new)

@@ -60,6 +60,9 @@ readings = table(  # the last time that a task read a place
     sa.Column("run_id", sa.Integer, nullable=False),
 )
 
+MEASURES = ("stood_days", "points", "off_opposite", "off_map")
+"""What the conditions under `gate` are held against; see `borders.measures_of`."""
+
 proposals = table(  # a row for each border; for part-of, for each place and parent
     "proposals",
     sa.Column("id", sa.Integer, primary_key=True),
@@ -92,6 +95,7 @@ proposals = table(  # a row for each border; for part-of, for each place and par
     sa.Column("language", sa.String(16), nullable=False, server_default=""),  # of the article that was followed
     sa.Column("reader", sa.Integer, nullable=False, server_default="0"),  # the version of the reader that made it
     sa.Column("models", sa.String(16), nullable=False, server_default=""),  # a digest of the models that checked it
+    *(sa.Column(name, sa.Double, nullable=False, server_default="0") for name in MEASURES),
     sa.UniqueConstraint("subject", "target", "kind", "wiki", name="uq_proposals_claim"),
     sa.Index(  # holds all that the filters read; on MariaDB the last two are too long for that
         "ix_proposals_filters",
@@ -100,7 +104,7 @@ proposals = table(  # a row for each border; for part-of, for each place and par
     ),
     sa.Index(  # holds all that the write policy reads
         "ix_proposals_facts",
-        *("state", "doubts", "id", "confidence", "hold", "gainsaid", "task", "reader", "models"),
+        *("state", "doubts", "id", "confidence", "hold", "gainsaid", "task", "reader", "models", *MEASURES),
         mysql_length={"doubts": 255},
     ),
 )
@@ -264,6 +268,55 @@ reopenings = table(  # what was undone or refused, and the operator has allowed 
     "reopenings",
     sa.Column("proposal_id", sa.ForeignKey("proposals.id"), primary_key=True, autoincrement=False),
     sa.Column("at", Time, nullable=False),
+)
+
+
+# Looking after what is written
+
+marks = table(  # how far `watch` has checked each addition; see watching.Mark
+    "marks",
+    sa.Column("proposal_id", sa.ForeignKey("proposals.id"), primary_key=True, autoincrement=False),
+    sa.Column("edit_id", sa.Integer, nullable=False),
+    sa.Column("wiki", sa.String(255), nullable=False),
+    sa.Column("item", sa.String(32), nullable=False, index=True),
+    sa.Column("item_revision", sa.BigInteger, nullable=False),
+    sa.Column("statement", sa.String(32), nullable=False),
+    sa.Column("is_own", sa.Boolean, nullable=False),
+    sa.Column("site", sa.String(32), nullable=False),
+    sa.Column("title", sa.String(255), nullable=False, index=True),
+    sa.Column("article_revision", sa.BigInteger, nullable=False),
+)
+
+notices = table(
+    "notices",
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("fingerprint", sa.String(32), nullable=False),
+    sa.Column("wiki", sa.String(255), nullable=False),
+    sa.Column("what", sa.String(16), nullable=False, index=True),
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("body", Json, nullable=False),
+    sa.Column("told", Time),  # when a digest showed it; for a message, when it was acknowledged
+    sa.UniqueConstraint("fingerprint", name="uq_notices_fingerprint"),
+)
+
+rounds = table(  # the time of each wiki's last digest
+    "rounds", sa.Column("wiki", sa.String(255), primary_key=True), sa.Column("at", Time, nullable=False)
+)
+
+spot_checks = table(
+    "spot_checks",
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("proposal_id", sa.ForeignKey("proposals.id"), nullable=False),
+    sa.Column("wiki", sa.String(255), nullable=False),
+    sa.Column("task", sa.String(16), nullable=False),
+    sa.Column("language", sa.String(16), nullable=False),
+    sa.Column("directions", sa.String(255), nullable=False),  # the claim that was drawn, joined by commas
+    sa.Column("drawn", Time, nullable=False),
+    sa.Column("verdict", sa.String(8)),
+    sa.Column("reviewer", sa.String(255)),
+    sa.Column("note", sa.Text),
+    sa.Column("judged", Time),
+    sa.UniqueConstraint("proposal_id", name="uq_spot_checks_proposal"),
 )
 
 

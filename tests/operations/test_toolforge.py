@@ -91,15 +91,24 @@ def install_broken_torch(image, start):
 
 
 def test_each_entry_has_a_test_and_each_job_an_entry():
-    assert list(PROCFILE) == ["web", "install-model", "check-setup", "read-borders", "apply-edits"]
+    assert list(PROCFILE) == [
+        "web",
+        "install-model",
+        "check-setup",
+        "read-borders",
+        "watch-edits",
+        "back-up",
+        "apply-edits",
+    ]
     assert not any(map(shutil.which, PROCFILE))
     for job in JOBS.values():
-        assert job["timeout"] > int(re.search(r"--max-time (\d+)", PROCFILE[job["command"]])[1]) + 60
+        limit = re.search(r"--max-time (\d+)", PROCFILE[job["command"]])
+        assert job["name"] == "backup" or job["timeout"] > int(limit[1]) + 60
         assert (job["mount"], bool(job["mem"])) == ("all", True)
 
 
 def test_the_jobs_that_are_loaded_first_do_not_write():
-    assert ["--write" in PROCFILE[job["command"]] for job in yaml.safe_load(FIRST_JOBS)] == [False]
+    assert ["--write" in PROCFILE[job["command"]] for job in yaml.safe_load(FIRST_JOBS)] == [False] * 3
 
 
 def mebibytes(memory):
@@ -157,6 +166,9 @@ def test_a_night_on_toolforge(editable, image, tool, start):
     finish(start(JOBS["apply"]["command"]))
     borders = [each for id_ in dict(stated.keys()) for each in editable.wikidata.entity(id_)["claims"]["P47"]]
     assert sum("P654" in each.get("qualifiers", {}) for each in borders) == len(stated) == 8
+    assert "Copied" in finish(start(JOBS["backup"]["command"]))
+    digest = finish(start(JOBS["watch"]["command"]))
+    assert ("8 written statements checked" in digest, "have not run" in digest) == (True, False)
 
     port = free_port()
     login = {"URL": "https://tool.example", "CLIENT_ID": "id", "CLIENT_SECRET": "secret", "SECRET_KEY": "k" * 32}

@@ -2,12 +2,14 @@
 
 from flask import Blueprint, Response
 
+from bot.domain.tasks import TaskName
 from bot.review.access import HEALTH_CHECK
 from bot.review.arguments import argument, as_id
-from bot.review.context import answer, as_json, open_queue
+from bot.review.context import answer, as_json, open_queue, site
 from bot.review.pages import page
-from bot.store import reports
+from bot.store import reports, spot_checks
 from bot.store.borders import LARGEST_ID
+from bot.store.pauses import pauses
 from bot.store.policy import Status
 from bot.store.queue import PAGE
 
@@ -29,12 +31,16 @@ def dashboard() -> Response:
         unwritable = dict(reports.unwritable(queue.connection, queue.policy))
         bands = reports.agreement_by_band(queue.connection)
         reasons = dict(queue.reasons().most_common())
+        error_rates = spot_checks.rates(queue.connection, queue.policy.wiki)
+        stops = {why: None for task in TaskName for why in pauses(queue.connection, site().settings, task)}
     return answer(
         "dashboard.html",
         statuses={status: statuses[status] for status in Status},
         unwritable=unwritable,
         reasons=reasons,
         agreement=[{"from": low, "to": high, "decisions": decisions} for (low, high), decisions in bands.items()],
+        error_rates=error_rates,
+        pauses=[*stops],
         write_threshold=queue.policy.write,
     )
 

@@ -33,6 +33,7 @@ Value = str | int | float | bool | Collection[str] | None
 
 NAMES_PER_REQUEST = 50
 """The most ids or titles that one request may name."""
+NAMES_WITH_HIGH_LIMITS = 500
 READ_ACTIONS = ("query", "wbgetentities", "expandtemplates")
 LONGEST_GET = 4000
 QUERY_SERVICE_LAG = "wikibase-queryservice"
@@ -54,7 +55,8 @@ class Wiki:
         self._cookies = CookieJar()
         self._oauth: tuple[str, ...] | None = None
         self._ignore_lag_until = 0.0
-        self._portions: dict[str, RequestSize] = defaultdict(lambda: RequestSize(NAMES_PER_REQUEST))
+        self._most_names = NAMES_PER_REQUEST
+        self._portions: dict[str, RequestSize] = defaultdict(lambda: RequestSize(self._most_names))
         self._served_in = 0.0
 
     def call(self, action: str, layout: Any = dict, /, **params: Value) -> Json:
@@ -145,6 +147,8 @@ class Wiki:
             raise errors.LoginFailed(self.url, f"refused the OAuth keys ({error.code})") from None
         if "anon" in found["userinfo"] or "temp" in found["userinfo"]:
             raise errors.LoginFailed(self.url, "did not keep the login")
+        if "apihighlimits" in found["userinfo"].get("rights", ()):
+            self._most_names = NAMES_WITH_HIGH_LIMITS
         return dict(found["userinfo"])
 
     def configured_login(self) -> Login:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -56,6 +56,16 @@ def read_versions(wiki: Wiki, titles: Collection[str]) -> Iterator[tuple[str, st
     """The versions that `download_articles` would give, without the texts."""
     landings = _follow(wiki, titles, redirects=True, **WITH_ITEM, rvprop="ids|timestamp")
     return ((each.title, each.version) for each in landings)
+
+
+def read_revision_ids(wiki: Wiki, titles: Collection[str]) -> dict[str, int]:
+    """The latest revision under each title; 0 if there is no such page."""
+    landings = _follow(wiki, titles, redirects=True, prop="revisions", rvprop="ids")
+    return {each.title: each.revision.get("revid", 0) for each in landings}
+
+
+def revisions_in(replies: Iterable[Json]) -> Iterator[Json]:
+    return (revision for part in replies for page in part.get("pages", ()) for revision in page.get("revisions", ()))
 
 
 def read_links(wiki: Wiki, titles: Collection[str]) -> dict[str, str | None]:

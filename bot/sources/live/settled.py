@@ -9,7 +9,7 @@ from bot.domain.age import AgeRule
 from bot.domain.places import Absence, Article, Unavailable
 from bot.domain.statements import Json
 from bot.sources.live.api import Value, Wiki
-from bot.sources.live.pages import revision_as_article, saved_at
+from bot.sources.live.pages import revision_as_article, revisions_in, saved_at
 
 REVERTED = "mw-reverted"
 MOST_REVERTED = 16
@@ -54,7 +54,7 @@ def was_reverted(wiki: Wiki, title: str, revision: int) -> bool:
 
     The tag says so too, but on a wiki with patrolling it comes only once the revert is patrolled.
     """
-    history = _revisions_in(wiki.query(titles=title, prop="revisions", rvprop="ids|sha1|tags", rvlimit="max"))
+    history = revisions_in(wiki.query(titles=title, prop="revisions", rvprop="ids|sha1|tags", rvlimit="max"))
     later: set[str | None] = set()
     for each in islice(history, MOST_LISTED):
         if each["revid"] == revision:
@@ -66,13 +66,13 @@ def was_reverted(wiki: Wiki, title: str, revision: int) -> bool:
 
 def _revisions(wiki: Wiki, ids: Mapping[str, int]) -> Iterator[tuple[str, Json]]:
     for names in wiki.portions(ids, CONTENT):
-        for revision in _revisions_in(wiki.query(revids={str(ids[name]) for name in names}, **CONTENT)):
+        for revision in revisions_in(wiki.query(revids={str(ids[name]) for name in names}, **CONTENT)):
             yield from ((name, revision) for name in names if ids[name] == revision["revid"])
 
 
 def _at_cutoff(wiki: Wiki, page: Article, rule: AgeRule, limit: int) -> Article | Unavailable:
     older = wiki.query(titles=page.title, rvstart=f"{rule.cutoff:%Y-%m-%dT%H:%M:%SZ}", rvlimit=1, **CONTENT)
-    for revision in islice(_revisions_in(older), MOST_REVERTED):
+    for revision in islice(revisions_in(older), MOST_REVERTED):
         if _has_stood(revision, rule):
             return revision_as_article(page.site, page.title, page.item, revision, limit)
     return Unavailable(Absence.MISSING)
@@ -81,7 +81,3 @@ def _at_cutoff(wiki: Wiki, page: Article, rule: AgeRule, limit: int) -> Article 
 def _has_stood(revision: Json, rule: AgeRule) -> bool:
     is_hidden = "content" not in revision.get("slots", {}).get("main", {})
     return not (rule.is_young(saved_at(revision)) or REVERTED in revision.get("tags", ()) or is_hidden)
-
-
-def _revisions_in(replies: Iterable[Json]) -> Iterator[Json]:
-    return (revision for part in replies for page in part.get("pages", ()) for revision in page.get("revisions", ()))

@@ -1,0 +1,48 @@
+"""Proposals to take back the bot's own work. A person decides on each."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.domain.edits import Step
+from bot.domain.evidence import Quote, Stance, judged
+from bot.domain.proposals import READER, Proposal, Reason
+from bot.domain.tasks import TaskName
+
+MISLEADING_REFERENCE = Reason("the bot's reference now backs what a person has changed")
+JUDGED_WRONG = Reason("a spot check found the edit wrong")
+WHAT_GOES = Reason("approving takes back")
+
+
+def removal(written: Proposal, step: Step, why: Reason) -> Proposal:
+    """To take back a step, which may be only a reference. The card shows the evidence on which it was written."""
+    what = f"“{written.claim()}”" if step.adds_a_claim else "only the bot's reference"
+    return replace(
+        written,
+        task=TaskName.REMOVALS,
+        statement=step.statement,
+        retracts=step,
+        directions=(),
+        replaces=(),
+        doubts=(why, WHAT_GOES._replace(detail=what)),
+        gaps=(),
+        reader=READER,
+    )
+
+
+def correction(written: Proposal, step: Step, why: Reason, quotes: Sequence[Quote]) -> Proposal:
+    """To put the directions of these quotes, and a reference to them, in place of what the step wrote."""
+    directions = tuple(dict.fromkeys(each for quote in quotes for each in quote.directions))
+    others = [
+        replace(piece, stance=Stance.SILENT)
+        for piece in written.evidence
+        if not (isinstance(piece, Quote) and (piece.site, piece.side) == (quotes[0].site, quotes[0].side))
+    ]
+    return replace(
+        removal(written, step, why),
+        task=TaskName.CORRECTIONS,
+        directions=directions,
+        replaces=written.directions,
+        evidence=(*quotes, *judged(others, written.survey, directions)),
+        models=(),
+    )

@@ -1,0 +1,164 @@
+"""The spot check: a random sample of what is written without review, and people's verdicts on it."""
+
+import random
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.domain.proposals import Proposal, State, TaskName
+from bot.domain.retractions import JUDGED_WRONG, removal
+from bot.domain.spot_checks import RECENT, ErrorRate, Judgement
+from bot.store.borders import Record, lock, with_ids
+from bot.store.database import writing
+from bot.store.decisions import LONGEST_NOTE, Overtaken, Refusal, Reviewer, Seen, last_word
+from bot.store.policy import Condition, Policy, Status
+from bot.store.schema import additions, decisions, insert_new, now, proposals, spot_checks
+from bot.store.watching import additions_with, open_retractions, put_retractions
+
+column = spot_checks.c
+
+
+class Drawn(NamedTuple):
+    id: int
+    record: Record
+
+
+class Rates(Struct, frozen=True):
+    """Of one task."""
+
+    total: ErrorRate
+    by_language: dict[str, ErrorRate]
+    by_month: dict[str, ErrorRate]
+    """By when the verdicts were given, oldest first."""
+
+
+def unreviewed(policy: Policy, written: bool | None = None) -> Condition:
+    """The proposals that were written without a person seeing them, those that would be, or both."""
+    by_sample = sa.select(decisions.c.id).where(decisions.c.by_sample)
+    was_sent = proposals.c.id.in_(sa.select(additions.c.proposal_id))
+    sent = was_sent & ((proposals.c.followed == 0) | proposals.c.followed.in_(by_sample))
+    accepted = proposals.c.id.in_(by_sample.with_only_columns(decisions.c.proposal_id))
+    ready = policy.having(Status.WRITE) | (policy.having(Status.APPROVED) & accepted)
+    return {None: sent | ready, True: sent, False: ready}[written]
+
+
+def draw(engine: sa.Engine, policy: Policy, size: int, task: TaskName | None, written: bool | None) -> int:
+    """Add to the sample, and return how many. Each statement that was or would be written unreviewed is as likely.
+
+    What was reverted or undone since is drawn too, since leaving it out would flatter the figure.
+    """
+    query = sa.select(proposals.c.id).where(unreviewed(policy, written))
+    query = query.where(proposals.c.wiki == policy.wiki, proposals.c.id.not_in(sa.select(column.proposal_id)))
+    with writing(engine) as connection:
+        population = connection.scalars(query.where(proposals.c.task == task) if task else query).all()
+        chosen = random.SystemRandom().sample(population, min(size, len(population)))
+        claim = sa.select(proposals.c.wiki, proposals.c.task, proposals.c.language)
+        for id_ in chosen:  # in the random order, so that any first part of the sample is random too
+            [record], row = with_ids(connection, [id_]), connection.execute(claim.filter_by(id=id_)).one()._asdict()
+            row |= {"proposal_id": id_, "directions": ",".join(record.directions), "drawn": now()}
+            connection.execute(insert_new(spot_checks).values(row))
+    return len(chosen)
+
+
+def unjudged(connection: sa.Connection, wiki: str) -> list[Drawn]:
+    """In the order of the draw. One whose proposal has changed since is left out."""
+    rows = connection.execute(spot_checks.select().filter_by(wiki=wiki, verdict=None).order_by(column.id)).all()
+    records = {record.id: record for record in with_ids(connection, (row.proposal_id for row in rows))}
+    found = ((row, records.get(row.proposal_id)) for row in rows)
+    return [Drawn(row.id, record) for row, record in found if record and _as_drawn(record, row.directions)]
+
+
+def find_drawn(connection: sa.Connection, check: int) -> Drawn | None:
+    ids = connection.scalars(sa.select(column.proposal_id).filter_by(id=check)).all() if check < 2**31 else ()
+    return next((Drawn(check, record) for record in with_ids(connection, ids)), None)
+
+
+def verdict_of(connection: sa.Connection, check: int, name: str | None) -> tuple[Record, Judgement] | None:
+    """The verdict that this reviewer gave, if they did."""
+    verdict = connection.scalar(sa.select(column.verdict).filter_by(id=check, reviewer=name))
+    drawn = find_drawn(connection, check) if verdict else None
+    return (drawn.record, Judgement(verdict)) if drawn else None
+
+
+def judge(connection: sa.Connection, drawn: Drawn, verdict: Judgement, name: str, note: str = "") -> bool:
+    """Record a verdict; False if it stood already. "Wrong" also rejects the proposal. `propose_removals` must follow.
+
+    "Right" approves nothing: the edit stays one that nobody reviewed. Only its author can change a verdict.
+    """
+    reviewer = Reviewer(connection, name, ())
+    [record] = lock(connection, proposals.c.id == drawn.record.id)
+    row = connection.execute(spot_checks.select().filter_by(id=drawn.id).with_for_update()).one()
+    if row.verdict == verdict:
+        return False
+    if row.verdict and row.reviewer != name:
+        raise Refusal(f"{row.reviewer} has judged “{record.claim}” to be {row.verdict}. Only they can change that.")
+    if not _as_drawn(record, row.directions):
+        raise Refusal(f"The proposal has changed since it was drawn. It now says “{record.claim}”.")
+    if len(note) > LONGEST_NOTE:
+        raise Refusal(f"The note has {len(note):,} characters; shorten it to {LONGEST_NOTE:,}.")
+    with suppress(Overtaken):  # it is written, or no longer proposed
+        if verdict is Judgement.WRONG:
+            reviewer.reject(Seen.of(record), note or "wrong in a spot check")
+        elif row.verdict and last_word(record, name):
+            reviewer.take_back(Seen.of(record))
+    given = {"verdict": verdict, "reviewer": name, "judged": now(), "note": note}
+    connection.execute(spot_checks.update().filter_by(id=drawn.id).values(given))
+    return True
+
+
+def propose_removals(engine: sa.Engine, policy: Policy) -> None:
+    """Let a removal wait for each standing edit that was judged wrong, and for none whose verdict was changed."""
+    wrong = sa.select(column.proposal_id, column.reviewer, column.note).filter_by(verdict=Judgement.WRONG)
+    with engine.connect() as connection:
+        said = {
+            id_: ": ".join(filter(None, words))
+            for id_, *words in connection.execute(wrong.where(column.wiki == policy.wiki))
+        }
+        made, waiting = additions_with(connection, said), open_retractions(connection, policy.wiki)
+    wanted: dict[tuple[str, int], Proposal | None] = {
+        (edit.item, id_): removal(
+            replace(record.proposal, directions=record.directions), step, JUDGED_WRONG._replace(detail=said[id_])
+        )
+        for id_, (record, edit, step) in made.items()
+        if record.state is State.WRITTEN
+    }
+    for each in waiting:
+        assert each.retracts
+        key = each.subject.id, each.retracts.proposal
+        if each.doubts[0].kind == JUDGED_WRONG.kind:
+            wanted.setdefault(key, None)
+        else:  # what `watch` has proposed says more
+            wanted.pop(key, None)
+    put_retractions(engine, policy, wanted)
+
+
+def rates(connection: sa.Connection, wiki: str) -> dict[TaskName, Rates]:
+    """For the tasks that have a verdict."""
+    by_task, judged = defaultdict(list), spot_checks.select().where(column.verdict.is_not(None))
+    for row in connection.execute(judged.filter_by(wiki=wiki).order_by(column.judged)):
+        by_task[TaskName(row.task)].append(row)
+    found = {}
+    for task in (task for task in TaskName if task in by_task):
+        languages, months = defaultdict(list), defaultdict(list)
+        for row in by_task[task]:
+            languages[row.language].append(row.verdict)
+            months[f"{row.judged:%Y-%m}"].append(row.verdict)
+        found[task] = Rates(
+            ErrorRate.of(row.verdict for row in by_task[task]),
+            {code: ErrorRate.of(languages[code]) for code in sorted(languages)},
+            {month: ErrorRate.of(given) for month, given in months.items()},
+        )
+    return found
+
+
+def recent_rate(connection: sa.Connection, wiki: str, task: TaskName) -> ErrorRate:
+    query = sa.select(column.verdict).filter_by(wiki=wiki, task=task).where(column.verdict.is_not(None))
+    return ErrorRate.of(connection.scalars(query.order_by(column.judged.desc()).limit(RECENT)))
+
+
+def _as_drawn(record: Record, directions: str) -> bool:
+    return set(record.proposal.directions) == set(filter(None, directions.split(",")))
