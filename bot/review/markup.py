@@ -121,7 +121,7 @@ def _in_english(card: Card, quote: Quote, *, is_source: bool = True) -> str:
     ]
     asked = [check for check in quote.checks if is_source and not check.is_appeal]
     answers = [f"“<bdi>{escape(check.hypothesis)}</bdi>” <b>{percent(check.entailment)}</b>" for check in asked[:4]]
-    model = f"<br>How surely the model finds that it says: {' · '.join(answers)}" if answers else ""
+    model = f"<br>The model, given stand-ins for the names, finds: {' · '.join(answers)}" if answers else ""
     words.append(_link(translation_url(quote), "Translate with Google"))
     return f'<div class="gloss">{" · ".join(words)}{model}</div>'
 
