@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from bot.domain.compass import Direction
-from bot.domain.references import citing_article, quotes_for
+from bot.domain.references import citing_article, citing_inference, quotes_for
 from bot.domain.statements import Json, entity_in, item_snak
 from bot.exchange import wikitext
 from bot.review.links import revision_url
@@ -33,7 +31,7 @@ def _reference(record: Record, settings: Settings) -> list[Json]:
     for quote in quotes_for(proposal, record.directions)[:1]:
         if quote.site in ids.wikipedias and (url := revision_url(quote, settings)):
             return citing_article(proposal, quote, url, record.updated, ids)
-    return [item_snak(*each) for each in replace(proposal, directions=record.directions).inference(ids)]
+    return citing_inference(proposal, record.directions, ids)
 
 
 def _snak(snak: Json) -> str:

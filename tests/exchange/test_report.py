@@ -4,11 +4,14 @@ import mwparserfromhell
 import pytest
 from msgspec.structs import replace
 
+from bot.domain.compass import Direction
+from bot.domain.evidence import Line, Stance
 from bot.domain.proposals import State, TaskName
 from bot.domain.statistics import wilson_interval
 from bot.exchange.report import Applicant, ApprovalReport
 from bot.settings import Settings
-from tests.factories import DOUBT, WIKI, proposal, store
+from bot.store.runs import Run
+from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.samples import hostile, suburb, waiting
 
 
@@ -127,3 +130,34 @@ def test_an_edit_that_was_undone_stays_listed_after_it_is_written_again(site, op
     assert [row[3] for row in rows(report["Test edits"]) if row] == ["undone", "written"]
     assert f"Special:Diff/{site.bot_edits(border.subject.id)[0]['revid']}|" in report["Test edits"]
     assert "The operator undid 1." in report["Reverts"]
+
+
+def test_scope_size_example_and_modelling_choices(engine):
+    quote, bearing = proposal().evidence
+    theirs = replace(quote, side="neighbour", directions=(Direction.NE,), stance=Stance.AGREES)
+    askew = proposal("Q4", evidence=(quote, theirs, replace(bearing, off=50.0)))
+    made = [proposal(), proposal("Q1", "Q3", ("north", "northeast")), askew, proposal("Q5"), *waiting(1)]
+    store(engine, made)
+    Run(engine, TaskName.BORDERS, WIKI, "within {{Bavaria}}")
+    settings = Settings(gate={"max_off_map": 60}, editing={"max_edits": 1})
+    with engine.connect() as connection:
+        request = ApprovalReport(connection, settings, TaskName.BORDERS)
+        report = sections("".join(request.lines(Applicant(None, None, None), 1, 1)))
+
+    assert "no figure" in report[next(iter(report))]
+    size = report["Scope and size"].strip_code()
+    assert all(part in size for part in ("within {{Bavaria}}", "item: 3, or 4 if", "24 edits a day", "needs: 1, or 1"))
+    before, after = str(report["Example"]).split("|-\n| ")[1].split(" || ")
+    assert before == "{{Q|1}} {{P|47}} {{Q|2}}"
+    assert after.startswith(f"{before}<br>qualifier: {{{{P|654}}}} {{{{Q|659}}}}<br>reference: {{{{P|143}}}}")
+    found = [row[1:] for row in rows(report["Modelling choices"]) if row]
+    assert found == [["1 (25%)", "16"], ["1 (25%)", "180°"], ["50°", "60°"]]
+
+
+@pytest.mark.parametrize("task", TaskName)
+def test_every_task_has_a_report_with_an_example(engine, task):
+    [record] = store(engine, [proposal(task=task, evidence=(Line.at(0, "shapes"),), doubts=(DOUBT,))])
+    set_state(engine, record, State.APPROVED)
+    with engine.connect() as connection:
+        request = ApprovalReport(connection, Settings(), task)
+        assert "{{P|887}}" in sections("".join(request.lines(Applicant(None, None, None), 1, 1)))["Example"]
