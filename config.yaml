@@ -46,7 +46,7 @@ editing:
   per_minute: 10 # The most edits a minute, counted over all jobs that share the database
   max_edits: 50 # The most edits that one command makes
   bot_flag: false # Whether the account has the bot flag. If so, no edit is made without it
-  trial_edits: 250 # While bot_flag is off: how many edits that no person reviewed may be made, over all runs
+  trial_edits: 250 # While bot_flag is off: how many edits that no person reviewed each task may make, over all runs
   history_bytes: 20971520 # How much of an item's old revisions is read before an edit. If that is not enough, a person decides
   maxlag: 5 # Edits wait while the wiki's servers lag by more than this many seconds
   patience: 300 # Seconds to wait for a wiki that is busy or read-only. Then the command ends, and the next one makes the edits

@@ -51,9 +51,9 @@ def show_pending(
 
 
 def show_trial_end(plan: Plan, settings: Settings) -> None:
-    if plan.trial_is_over() and plan.has_unreviewed():
+    if plan.waits_for_the_flag():
         print(
-            f"Without the bot flag, the bot makes no more than {settings.editing.trial_edits} edits that nobody has "
+            f"Without the bot flag, a task makes no more than {settings.editing.trial_edits} edits that nobody has "
             "reviewed (editing.trial_edits). Once it is approved and has the flag, set editing.bot_flag. "
             "What a person approves is written meanwhile.",
             file=sys.stderr,

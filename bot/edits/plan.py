@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -32,13 +33,12 @@ class Plan:
     def __init__(self, engine: Engine, settings: Settings, wanted: Filter = DUE, sample: Sample | None = None) -> None:
         self._engine, self._editing, self._policy = engine, settings.editing, Policy.of(settings)
         self._settings = settings
-        self._assumed = 0
+        self._assumed = Counter[TaskName]()
         """The test edits that a preview has listed."""
         self._wanted = {task: replace(wanted, task=task) for task in TaskName if wanted.task in (None, task)}
         if sample:
-            drawn = heapq.nsmallest(
-                sample.size, pending_edits(engine, self._policy, self._allowed(wanted)), sample.rank
-            )
+            due = (edit for task in self._wanted for edit in pending_edits(engine, self._policy, self._allowed(task)))
+            drawn = heapq.nsmallest(sample.size, due, sample.rank)
             for task, narrowed in self._wanted.items():
                 self._wanted[task] = replace(narrowed, items=tuple(item for of, item in drawn if of is task))
 
@@ -70,7 +70,7 @@ class Plan:
         edits = []
         for records in islice((self.records(task, it) for task in self.tasks() for it in self.items(task)), max_edits):
             edits.append(records)
-            self._assumed += not all(record.is_reviewed for record in records)
+            self._assumed[records[0].proposal.task] += not all(record.is_reviewed for record in records)
         return edits
 
     def size(self) -> int:
@@ -81,9 +81,13 @@ class Plan:
         chosen = (each for each in self._wanted.values() if task in (None, each.task) and Status.WRITE in each.statuses)
         return any(any(self._pending(replace(each, statuses=(Status.WRITE,)))) for each in chosen)
 
-    def trial_is_over(self) -> bool:
+    def trial_is_over(self, task: TaskName) -> bool:
         with self._engine.connect() as connection:
-            return trial_edits_left(connection, self._policy.wiki, self._editing) <= self._assumed
+            return trial_edits_left(connection, self._policy.wiki, self._editing, task) <= self._assumed[task]
+
+    def waits_for_the_flag(self) -> bool:
+        """Whether a task has used up its test edits, and has more that nobody reviewed."""
+        return any(self.trial_is_over(task) and self._waits(task) for task in self._wanted)
 
     def pauses(self) -> list[str]:
         """What stops edits that are ready and would otherwise be made."""
@@ -97,10 +101,11 @@ class Plan:
         return any(not record.is_reviewed for record in self._pending(self._wanted[task]))
 
     def _needs_a_review(self, task: TaskName) -> bool:
-        return self.trial_is_over() or bool(self.pauses_of(task))
+        return self.trial_is_over(task) or bool(self.pauses_of(task))
 
-    def _allowed(self, wanted: Filter) -> Filter:
-        if not self.trial_is_over():
+    def _allowed(self, task: TaskName) -> Filter:
+        wanted = self._wanted[task]
+        if not self.trial_is_over(task):
             return wanted
         return replace(wanted, statuses=tuple(each for each in wanted.statuses if each is not Status.WRITE))
 

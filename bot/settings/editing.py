@@ -50,7 +50,7 @@ class Editing(Section):
     bot_flag: bool = False
     """Whether the account has the bot flag. If so, no edit is made without it."""
     trial_edits: Annotated[int, Field(ge=0)] = 250
-    """While `bot_flag` is off: how many edits that no person reviewed may be made, over all runs."""
+    """While `bot_flag` is off: how many edits that no person reviewed each task may make, over all runs."""
     history_bytes: Annotated[int, Field(ge=0)] = 20 * 2**20
     """How much of an item's old revisions is read before an edit. If that is not enough, a person decides."""
     maxlag: Annotated[int, Field(ge=1)] = 5

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.domain.decisions import SENT
 from bot.domain.edits import Edit, Purpose, Stage, Step
 from bot.domain.outcomes import Doubted, Outcome, ReviewerBlocked, Saved, Undone
-from bot.domain.proposals import Found, State
+from bot.domain.proposals import Found, State, TaskName
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
 from bot.store.borders import ROWS, Record, count_again, fetch, latest_finding, lock, put_findings, restate
@@ -120,7 +120,8 @@ class Ledger:
         """
         unreviewed = edit.purpose is Purpose.ADD and not all(record.is_reviewed for record in records)
         with self.batch.locked() as connection:
-            if unreviewed and trial_edits_left(connection, self.batch.wiki, self.batch.editing) <= 0:
+            tasks = {record.proposal.task for record in records if unreviewed}
+            if any(trial_edits_left(connection, self.batch.wiki, self.batch.editing, task) <= 0 for task in tasks):
                 return None
             urgent = edit.purpose is Purpose.REPAIR
             if not self.batch.holds(connection, edit.item) or not self.batch.take_turn(connection, urgent=urgent):
@@ -210,11 +211,16 @@ def unsettled(engine: sa.Engine, wiki: str, item: str | None = None) -> list[Edi
         return [edit_from_row(row) for row in connection.execute(query.filter_by(item=item) if item else query)]
 
 
-def trial_edits_left(connection: sa.Connection, wiki: str, editing: Editing) -> float:
-    """How many more edits may be made without a review. Undoing one does not give it back."""
+def trial_edits_left(connection: sa.Connection, wiki: str, editing: Editing, task: TaskName) -> float:
+    """How many more edits the task may make without a review. Undoing one does not give it back.
+
+    An edit that has no outcome yet counts for every task.
+    """
     if editing.bot_flag:
         return math.inf
     made = sa.select(sa.func.count()).select_from(edits).filter_by(wiki=wiki, trial=True)
+    its_own = (outcomes.c.batch_id == edits.c.batch_id) & (proposals.c.subject == edits.c.item)
+    made = made.where(~sa.exists().where(outcomes.c.proposal_id == proposals.c.id, its_own, proposals.c.task != task))
     return editing.trial_edits - (connection.scalar(made.where(edits.c.stage != Stage.NOT_SAVED)) or 0)
 
 

@@ -85,3 +85,12 @@ def test_what_was_accepted_unseen_says_so_and_counts_among_the_test_edits(site, 
     assert [*map(site.directions, (first, second, seen))] == [["east"], [], ["east"]]
     assert "accepted after a random sample by Rita" in site.bot_edits(first.subject.id)[0]["comment"]
     assert "reviewed by Rita" in site.bot_edits(seen.subject.id)[0]["comment"]
+
+
+def test_the_task_has_test_edits_and_a_batch_of_its_own(site, operator, pair, monkeypatch):
+    monkeypatch.setenv("BORDERBOT_EDITING__TRIAL_EDITS", "1")
+    by_article = operator.store(*(site.borders("north")[0] for _ in range(2)))
+    by_map = operator.store(*pair(Line.at(80, "shapes"), Line.at(260, "shapes")))
+    assert [result.edits for result in operator.apply_all()] == [1, 1]
+    assert operator.apply().edits == 0
+    assert [*map(site.directions, (*by_article, *by_map))] == [["north"], [], ["east"], []]
