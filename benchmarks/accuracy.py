@@ -14,12 +14,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from benchmarks.vandals import vandalise
 from bot.borders import doubts
 from bot.borders.confidence import WEIGHTS, features
 from bot.borders.task import Borders
-from bot.domain.evidence import Bearing, Stance
+from bot.borders.weighing import weighed
+from bot.domain.compass import Direction
+from bot.domain.evidence import Bearing, Quote, Stance
 from bot.domain.proposals import Proposal, Reason
+from bot.domain.vocabulary import Vocabulary
 from bot.evaluation.labels import Label, read_labels
 from bot.evaluation.methods import answer_of, proposals_for
 from bot.evaluation.metrics import Answer, calibration, figures
@@ -31,6 +36,9 @@ Gate = Callable[[Proposal], bool]
 
 VANDALISED_SHARE = 0.01
 """Calibrating assumes that this share of all articles is reversed, and as many have east and west swapped."""
+SLIPPED_SHARE = 0.001
+"""And that this share of the readings is off by one or two of the eight points, as about that share of writes was."""
+SLIPS = -90, -45, -45, 45, 45, 90
 
 
 class Trial(NamedTuple):
@@ -122,6 +130,16 @@ def report(trials: dict[str, Trial], whole: Trial) -> None:
     table(("Mean confidence", "Right", "Of"), calibration(answers(whole.clean)))
 
 
+def slipped(proposal: Proposal, degrees: float) -> Proposal | None:
+    """As if its passage had been read so far off."""
+
+    def turned(quote: Quote) -> Quote:
+        return replace(quote, directions=tuple(Direction.nearest(each.degrees + degrees) for each in quote.directions))
+
+    evidence = tuple(turned(piece) if piece in proposal.quotes else piece for piece in proposal.evidence)
+    return weighed(replace(proposal, evidence=evidence), Vocabulary())
+
+
 def calibrate(whole: Trial, seeds: int) -> None:
     from sklearn.linear_model import LogisticRegression
 
@@ -131,8 +149,14 @@ def calibrate(whole: Trial, seeds: int) -> None:
         for (_, proposal), answer in zip(pairs, answers(pairs), strict=True)
         if proposal and answer.checkable
     ]
+    rows += [
+        ([*features(slip.evidence).values()], False, SLIPPED_SHARE / len(SLIPS))
+        for _, proposal in whole.clean
+        for degrees in SLIPS
+        if proposal and proposal.quotes and (slip := slipped(proposal, degrees))
+    ]
     values, right, weights = zip(*rows, strict=True)
-    fitted = LogisticRegression(C=3, fit_intercept=False).fit(values, right, weights)
+    fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000, tol=1e-7).fit(values, right, weights)
     print(json.dumps(dict(zip(WEIGHTS, fitted.coef_[0].round(2).tolist(), strict=True)), indent=4))
 
 

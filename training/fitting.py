@@ -22,9 +22,11 @@ class Recipe(NamedTuple):
     depth: int = 8
     """How many of the base's twelve layers are used."""
     rank: int = 48
-    steps: int = 7000
+    steps: int = 5600
     batch: int = 32
-    rate: float = 1e-3
+    rate: float = 3e-4
+    """For what changes the base. It learns more slowly at three times this."""
+    head_rate: float = 1.5e-3
     dropout: float = 0.05
     forgetting: float = 0.02
     """The share of plain tokens that are blanked, so that no single word is relied on."""
@@ -49,7 +51,11 @@ def fit(
     torch.manual_seed(recipe.seed)
     ours = {name: each.to(device, copy=True).requires_grad_() for name, each in _untrained(base, recipe.rank)}
     weights = {name: each.to(device, torch.bfloat16 if half else None) for name, each in base.items()} | ours
-    optimiser = torch.optim.Adam(ours.values(), recipe.rate, betas=(0.9, 0.98), fused=True)
+    rates = {name: recipe.head_rate if name.startswith("head.") else recipe.rate for name in ours}
+    groups = [
+        {"params": [ours[name] for name in ours if rates[name] == rate], "lr": rate} for rate in {*rates.values()}
+    ]
+    optimiser = torch.optim.Adam(groups, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.03 * recipe.steps), 1 - step / recipe.steps)
     )
@@ -81,7 +87,7 @@ def _untrained(base: Weights, rank: int) -> Iterator[tuple[str, Tensor]]:
         elif name.startswith("encoder."):
             yield f"{name}.up", torch.zeros(len(weight), rank)
             yield f"{name}.down", torch.randn(rank, weight.shape[1]) / weight.shape[1] ** 0.5
-    yield "roles", torch.randn(ROLES, WIDTH) * 0.05
+    yield "roles", torch.randn(ROLES, WIDTH) * 0.005  # small beside the vectors of words, which it would drown
     shapes = {
         "name": (WIDTH, 2 * HEAD),
         "point": (WIDTH, 2 * HEAD),

@@ -4,15 +4,17 @@ import math
 from collections.abc import Sequence
 
 from bot.domain.evidence import Bearing, Evidence, Quote, Stance
+from bot.domain.surveys import AGREES_WITHIN, STRETCH_HANDICAP
 
 WEIGHTS = {
-    "base": 4.12,
-    "map agrees": 2.53,
-    "map contradicts": -1.98,
-    "an account agrees": 0.12,
-    "an account contradicts": -0.39,
-    "unsure reading": -2.15,
-    "suspect passage": -3.46,
+    "base": 4.13,
+    "map agrees": 3.11,
+    "but only so loosely": -2.69,
+    "map contradicts": -2.22,
+    "an account agrees": 0.17,
+    "an account contradicts": -2.35,
+    "unsure reading": -1.83,
+    "suspect passage": -3.43,
 }
 """An "account" here is another article or the neighbour's statement.
 
@@ -26,6 +28,7 @@ def features(evidence: Sequence[Evidence]) -> dict[str, float]:
     return {
         "base": 1.0,
         "map agrees": Stance.AGREES in on_the_map,
+        "but only so loosely": sum(_looseness(piece) for piece in evidence if isinstance(piece, Bearing)),
         "map contradicts": Stance.CONTRADICTS in on_the_map,
         "an account agrees": Stance.AGREES in in_accounts,
         "an account contradicts": Stance.CONTRADICTS in in_accounts,
@@ -35,13 +38,16 @@ def features(evidence: Sequence[Evidence]) -> dict[str, float]:
 
 
 def confidence(evidence: Sequence[Evidence]) -> float:
-    """The probability that the directions are right.
+    """The probability that the directions are right, rounded down. The model's score multiplies its odds."""
+    odds = math.exp(sum(WEIGHTS[name] * value for name, value in features(evidence).items()))
+    odds *= min((quote.entailment for quote in _sources(evidence)), default=1.0)
+    return math.floor(10_000 * odds / (1 + odds)) / 10_000
 
-    For a doubted reading it is also multiplied by the model's score, so that the least likely come last in the queue.
-    """
-    odds = sum(WEIGHTS[name] * value for name, value in features(evidence).items())
-    entailment = min((quote.entailment for quote in _sources(evidence) if quote.doubts), default=1.0)
-    return round(entailment / (1 + math.exp(-odds)), 3)
+
+def _looseness(bearing: Bearing) -> float:
+    """From 0 for a direction that lies on the bearing, to 1 for one that only just agrees with it."""
+    misfit = bearing.off + STRETCH_HANDICAP * (bearing.towards == "stretch")
+    return misfit / AGREES_WITHIN if bearing.stance is Stance.AGREES else 0
 
 
 def _sources(evidence: Sequence[Evidence]) -> list[Quote]:
