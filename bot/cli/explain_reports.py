@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bot.cli.common import printable
 from bot.domain.audits import AuditLine
 from bot.domain.compass import in_words
-from bot.domain.evidence import APPEAL, STAND_INS, Check, Quote
+from bot.domain.evidence import STAND_INS, Check, Quote
 from bot.domain.gate import Verdict
 from bot.domain.proposals import Proposal
 
@@ -25,9 +25,8 @@ def show_explanation(proposal: Proposal, verdict: Verdict, present: AuditLine | 
                 ("wording", piece.wording),
             ]
             details += [("the model", STAND_INS)] if piece.checks else []
-            for premise, first, appeal in piece.questions():
-                details += [("premise", premise), *_answers(first)]
-                details += [("appeal", APPEAL), *_answers(appeal)] if appeal else []
+            for premise, checks in piece.questions():
+                details += [*(("premise", line) for line in premise.split("\n")), *_answers(checks)]
             lines += [f"    {name + ':':12}{value}" for name, value in details if value]
     for search in proposal.searched:
         lines.append(f"  {'searched:':14}{search.describe()}")

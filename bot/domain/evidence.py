@@ -20,10 +20,6 @@ CLEARER_THAN_REVERSE = 20.0
 STAND_INS = (
     "Place names are replaced by stand-ins, so that the model judges the words and not what it knows of the places."
 )
-APPEAL = (
-    "A mention of the past can fail a right reading, so the model was asked again. "
-    "The reading stands if all of these pass:"
-)
 
 LANGUAGE_NAMES = {
     "en": "English",
@@ -85,10 +81,8 @@ class Check(Struct, frozen=True, omit_defaults=True):
     hypothesis: str
     entailment: float
     needs: tuple[float, float] | None = None
-    """The least and the most entailment that confirm the reading; None where the best of several answers wins."""
+    """The least and the most entailment that confirm the reading; None in evidence of release 0.1.0."""
     is_met: bool = False
-    is_appeal: bool = False
-    """Asked only because the first question failed."""
 
     @property
     def verdict(self) -> str:
@@ -131,7 +125,7 @@ class Quote(Piece, frozen=True, tag="sentence"):
     doubts: tuple[str, ...] = ()
     """Why its reading is unsure. With a doubt it neither agrees nor contradicts."""
     entailment: float = 1.0
-    """How surely the model confirms the reading, on one scale for all languages."""
+    """The lowest score among the checks."""
     suspicion: str = ""
     """Why the passage around it is mistrusted, if it does not fit the map as a whole."""
     stood_days: float | None = None
@@ -153,11 +147,10 @@ class Quote(Piece, frozen=True, tag="sentence"):
                 at = span.end
         return [*pieces, (self.sentence[at:], None)]
 
-    def questions(self) -> Iterator[tuple[str, list[Check], list[Check]]]:
-        """Each premise, with the first questions on it and those of an appeal."""
+    def questions(self) -> Iterator[tuple[str, list[Check]]]:
+        """Each premise, with the questions on it."""
         for premise in dict.fromkeys(check.premise for check in self.checks):
-            asked = [check for check in self.checks if check.premise == premise]
-            yield premise, [each for each in asked if not each.is_appeal], [each for each in asked if each.is_appeal]
+            yield premise, [check for check in self.checks if check.premise == premise]
 
     def url(self, api: str) -> str:
         """The address of its revision, on the Wikipedia with this API."""

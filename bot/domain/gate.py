@@ -1,9 +1,11 @@
 """The gate, which decides whether a proposal is written, waits for a person, or is skipped."""
 
 import math
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+from bot.domain.evidence import Bearing, Stance
 from bot.domain.proposals import Proposal, Reason
 
 LOW_CONFIDENCE = "confidence below the write threshold"
@@ -12,6 +14,9 @@ TOO_NEW = "the passage is too new, and waits for a later run"
 TOO_MANY_DIRECTIONS = "it has more directions than gate.max_directions allows"
 NOT_OPPOSITE = "the two sides differ by more than gate.max_off_opposite allows"
 OFF_THE_MAP = "it is further from the map than gate.max_off_map allows"
+
+SAME_POINT_WITHIN = 22.5
+"""A bearing that is no further from a direction has it as the nearest of the eight points."""
 
 
 class Decision(StrEnum):
@@ -82,6 +87,18 @@ def decide(proposal: Proposal, thresholds: Thresholds) -> Verdict:
 
 def _below(kind: str, proposal: Proposal, threshold: float) -> Reason:
     """Rounded down, so that the two numbers never look the same."""
-    return Reason(
-        kind, f"it is {math.floor(proposal.confidence * 10_000 + 1e-9) / 100:g}%, and must be {threshold * 100:g}%"
-    )
+    share, causes = math.floor(proposal.confidence * 10_000 + 1e-9) / 100, " and ".join(_weaknesses(proposal))
+    return Reason(kind, f"it is {share:g}%, and must be {threshold * 100:g}%{causes and f', since {causes}'}")
+
+
+def _weaknesses(proposal: Proposal) -> Iterator[str]:
+    """What lowers the confidence of a proposal that has no doubt."""
+    for bearing in (piece for piece in proposal.evidence if isinstance(piece, Bearing) and piece.direction):
+        if bearing.off > SAME_POINT_WITHIN:
+            yield f"the bearing on the map is {bearing.off:.0f}° from “{bearing.direction}”"
+        elif bearing.towards == "stretch":
+            yield f"only the bearing to one stretch of the border fits “{bearing.direction}”"
+        elif bearing.stance is not Stance.AGREES:
+            yield f"the bearing on the map does not tell whether “{bearing.direction}” is right"
+    if (score := min((quote.entailment for quote in proposal.quotes), default=1.0)) < 0.9:
+        yield f"the model is only {score:.0%} sure"

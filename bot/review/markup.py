@@ -8,7 +8,7 @@ and the page's script fetches them anew when the rose changes.
 from html import escape
 
 from bot.domain.compass import POINTS, Direction, in_words
-from bot.domain.evidence import APPEAL, LANGUAGE_NAMES, STAND_INS, Check, Hierarchy, Quote, Stance
+from bot.domain.evidence import LANGUAGE_NAMES, STAND_INS, Check, Hierarchy, Quote, Stance
 from bot.domain.places import Place
 from bot.review.cards import Card, Finding, percent, status_in_words
 from bot.review.glosses import glosses, translation_url
@@ -119,7 +119,7 @@ def _in_english(card: Card, quote: Quote, *, is_source: bool = True) -> str:
         f'<bdi lang="{code}">{escape(text)}</bdi> = <bdi>{escape(meaning)}</bdi>'
         for text, meaning in glosses(quote, named.label)
     ]
-    asked = [check for check in quote.checks if is_source and not check.is_appeal]
+    asked = quote.checks if is_source else ()
     answers = [f"“<bdi>{escape(check.hypothesis)}</bdi>” <b>{percent(check.entailment)}</b>" for check in asked[:4]]
     model = f"<br>The model, given stand-ins for the names, finds: {' · '.join(answers)}" if answers else ""
     words.append(_link(translation_url(quote), "Translate with Google"))
@@ -261,15 +261,15 @@ def _questions(sources: list[Finding]) -> str:
 def _asked_of(quote: Quote) -> str:
     """Each premise stands once, above its questions."""
 
-    def quoted(text: str) -> str:
-        return f'“<span lang="{escape(quote.language)}">{escape(text)}</span>”'
+    def quoted(premise: str) -> str:
+        lines = "<br>".join(map(escape, premise.split("\n")))
+        return f'“<span lang="{escape(quote.language)}">{lines}</span>”'
 
     def listed(checks: list[Check]) -> str:
-        rows = [f"<li>{quoted(c.hypothesis)} <b>{percent(c.entailment)}</b> {c.verdict}</li>\n" for c in checks]
+        rows = [f"<li>“{escape(c.hypothesis)}” <b>{percent(c.entailment)}</b> {c.verdict}</li>\n" for c in checks]
         return f"<ul>{''.join(rows)}</ul>"
 
     return "".join(
-        f"<p>It read {quoted(premise)} How surely does that imply the following?</p>\n{listed(first)}"
-        + (f"<p>{APPEAL}</p>\n{listed(appeal)}" if appeal else "")
-        for premise, first, appeal in quote.questions()
+        f"<p>It read {quoted(premise)} How surely does that imply the following?</p>\n{listed(checks)}"
+        for premise, checks in quote.questions()
     )

@@ -35,7 +35,7 @@ def asked(checker, monkeypatch):
     sentences, check = [], checker.check
 
     def spying(claims):
-        sentences.extend(claim.sentence for some in claims.values() for claim in some if claim.questions)
+        sentences.extend(claim.sentence for some in claims.values() for claim in some if claim.excerpt)
         return check(claims)
 
     monkeypatch.setattr(checker, "check", spying)

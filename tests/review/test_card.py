@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.borders.doubts import BLURRED
 from bot.domain.compass import Direction
-from bot.domain.evidence import APPEAL, STAND_INS, Bearing, Check, Hierarchy, Quote, Span, Stance
+from bot.domain.evidence import STAND_INS, Bearing, Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, TaskName
 from bot.domain.surveys import Survey
@@ -143,19 +143,13 @@ def test_a_statement_that_contradicts_a_parent_stands_in_the_tree(engine, client
     assert "Niedertal" in card(client).find(".//li[@class='contradicts']/div").text
 
 
-def test_an_appeal_says_why_it_was_made_and_which_answers_must_be_low(engine, client, borderbot):
+def test_a_premise_stands_once_above_its_questions_and_their_verdicts(engine, client, borderbot):
     checks = (
-        Check("X borders Y.", "X still borders Y.", 0.2, (0.5, 1)),
-        Check("X borders Y.", "X used to border Y.", 0.4, (0, 0.9), is_met=True, is_appeal=True),
-        Check("X borders Y.", "X does not border Y.", 0.6, (0, 0.3), is_appeal=True),
+        Check("Geography\nX borders Y.", "X borders Y to the north.", 0.2, (0.5, 1)),
+        Check("Geography\nX borders Y.", "X borders Y to the east.", 0.9, (0.5, 1), is_met=True),
     )
     store(engine, [proposal(evidence=(replace(proposal().quotes[0], checks=checks),))])
-    verdicts = (
-        "(fails: it must be at least 50%)",
-        APPEAL,
-        "(passes: it must be at most 90%)",
-        "(fails: it must be at most 30%)",
-    )
+    verdicts = "(fails: it must be at least 50%)", "(passes: it must be at least 50%)"
     for shown in (text_of(card(client)), borderbot("explain", "Q1").stdout):
         assert shown.count("X borders Y.") == shown.count(STAND_INS) == 1
         assert sorted(verdicts, key=shown.index) == [*verdicts]
@@ -164,7 +158,7 @@ def test_an_appeal_says_why_it_was_made_and_which_answers_must_be_low(engine, cl
 def test_outside_text_stays_text_in_every_part_of_a_card(engine, settings):
     def elements(text):
         ours, theirs, above = (Place(text, text, (n, n), description=text) for n in range(3))
-        checks = (Check(text, text, 0.1), Check(text, text, 0.1, is_appeal=True))
+        checks = (Check(text, text, 0.1), Check(text, text, 0.1, (0.5, 1)))
         source = Quote(
             f"{text}wiki",
             text,
