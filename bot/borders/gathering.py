@@ -13,7 +13,7 @@ from bot.borders.library import ArticleRequest, ReadArticle, articles_by_place, 
 from bot.domain.age import AgeRule
 from bot.domain.notes import Gap, Lack, Search
 from bot.domain.places import Item, Place, Statement, Unavailable
-from bot.domain.proposals import HAS_DIRECTION, NO_ARTICLE, Reason
+from bot.domain.proposals import HAS_DIRECTION, NO_ARTICLE, PARTLY_READ, Reason
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.sources.hierarchy import above, fetch_upwards, parents
@@ -205,7 +205,8 @@ class Gatherer:
 def _unread(ours: Sequence[ReadArticle | Reason], theirs: Sequence[ReadArticle | Reason]) -> Reason | None:
     refused = next((each for each in (*ours, *theirs) if isinstance(each, Reason) and each.is_failure), None)
     if refused or any(isinstance(article, ReadArticle) for article in ours):
-        return refused
+        limits = (each.found.limit for each in ours if isinstance(each, ReadArticle) and each.found.limit)
+        return refused or next((PARTLY_READ._replace(detail=limit) for limit in limits), None)
     return next((each for each in ours if isinstance(each, Reason) and each != NO_ARTICLE), NO_ARTICLE)
 
 

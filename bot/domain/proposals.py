@@ -15,7 +15,7 @@ from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.surveys import Survey
 from bot.domain.tasks import TaskName as TaskName
 
-READER = 1
+READER = 2
 """The version of the reading code. Raise it after mending a misreading: what older versions stored then waits for
 review, or for the next run."""
 
@@ -47,7 +47,8 @@ HAS_DIRECTION = Reason("has a direction already")
 NOT_STATED = Reason("no direction is stated")
 NO_ARTICLE = Reason("no article")
 OTHER_ARTICLE = Reason("the article belongs to another item")
-SILENCES = (NOT_STATED.kind, NO_ARTICLE.kind, OTHER_ARTICLE.kind)
+PARTLY_READ = Reason("a limit stopped the reading of the article")
+SILENCES = (NOT_STATED.kind, NO_ARTICLE.kind, OTHER_ARTICLE.kind, PARTLY_READ.kind)
 """The reasons to skip a border that is in order, but of which no article gives the direction."""
 MAP_NEEDS_REVIEW = Reason("it is clear from the map, but map.always_review is on")
 """The only doubt of a clear proposal. Those of a whole region can be accepted by a sample."""

@@ -7,7 +7,10 @@ from bot.borders.readers import Wording, read, still_stands
 from bot.borders.readers.article import MOST_PASSAGES
 from bot.domain.evidence import Quote, Stance
 from bot.domain.places import Article, Item
+from bot.domain.proposals import PARTLY_READ
 from tests.borders.corpus import answers, directions_of
+from tests.snapshots import page
+from tests.sources.world import entity
 
 TITLES = {name: f"{name} County, Wend" for name in ("Kelmar", "Dray", "Sill", "St. Aubin")} | {"Ostra": "Ostra"}
 SUBJECT, *NEIGHBOURS = (
@@ -184,6 +187,20 @@ def test_a_claim_names_its_section():
 
 def test_the_work_on_one_article_is_bounded():
     assert len(claims(ADJACENT + "* Dray County (north)\n" * 1000)) == MOST_PASSAGES
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        (ADJACENT + "* Ostra (south)\n" * MOST_PASSAGES + "* Dray (north)", f"over {MOST_PASSAGES} passages"),
+        (GEOGRAPHY + "It borders " + "Aarby, " * 500 + "and Dray to the north.", "too long"),
+        (ADJACENT + "{|\n| North || Dray" + " || 1" * 40 + "\n|}", "too long"),
+    ],
+)
+def test_a_limit_that_stops_the_reading_is_named(text, limit, propose):
+    places = entity("Q1", "Kelmar", P47=["Q2", "Q3"]), entity("Q2", "Dray"), entity("Q3", "Ostra")
+    skipped = propose(places, [page("Kelmar", "Q1", f"Kelmar is a county.\n{text}")])[0].skipped
+    assert (skipped.kind, limit in skipped.detail) == (PARTLY_READ.kind, True)
 
 
 def test_unknown_templates_and_links_are_asked_for_and_then_read():
