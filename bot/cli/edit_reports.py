@@ -72,8 +72,11 @@ def show_unwritable(records: Iterable[Record], policy: Policy) -> None:
 
 def show_held_back(engine: Engine, policy: Policy) -> None:
     with engine.connect() as connection:
-        for why, number in reports.waiting_reasons(connection, policy).most_common():
-            print(f"{_count(number, 'proposal')} waiting for review: {why}", file=sys.stderr)
+        reasons = reports.waiting_reasons(connection, policy).most_common()
+    for why, number in reasons:
+        print(f"{_count(number, 'proposal')} waiting for review: {why}", file=sys.stderr)
+    if reasons[1:]:
+        print("A proposal may wait for several of these reasons.", file=sys.stderr)
 
 
 def show_additions(what: str, additions: Sequence[Addition], unsettled: int, max_edits: int | None) -> None:
@@ -160,7 +163,9 @@ def _claim(record: Record) -> str:
 
 
 def _tally(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{number} {name}" for name, number in counts.items() if number) or "no proposals"
+    return (
+        ", ".join(f"{number} {QUEUES.get(name, name)}" for name, number in counts.items() if number) or "no proposals"
+    )
 
 
 def _count(number: int, noun: str) -> str:

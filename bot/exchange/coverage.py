@@ -8,7 +8,7 @@ from bot.exchange import formats, sheet, wikitext
 from bot.store.coverage import Counts, PlaceCoverage
 
 Value = str | int
-WORDS = {"silent": "unstated", "set_aside": "other"}
+WORDS = {"subject": "item", "silent": "unstated", "set_aside": "other"}
 """What a person reads in place of the names in files."""
 
 

@@ -307,7 +307,7 @@ def _reopens(record: Record, was: Proposal | None, finding: Proposal) -> bool:
 
 def _note_on(proposal: Proposal, policy: Policy) -> str:
     decision, reason = decide(proposal, policy)
-    return f"{proposal.claim()}; {decision}: {reason}"
+    return f"{proposal.claim()}; {decision.word}: {reason}"
 
 
 def _insert_all(connection: sa.Connection, insert: sa.Insert, rows: Sequence[Mapping[str, Any]]) -> None:
