@@ -1,10 +1,13 @@
 """Small, valid values to build tests from."""
 
+from msgspec.structs import replace
+
 from bot.domain.compass import Direction
 from bot.domain.decisions import ReviewerDecision, Word
 from bot.domain.evidence import Bearing, Line, Quote, Span, Stance
 from bot.domain.places import Place
-from bot.domain.proposals import MAP_NEEDS_REVIEW, READER, Proposal, Reason, State, TaskName
+from bot.domain.proposals import HAS_DIRECTION, MAP_NEEDS_REVIEW, READER, Proposal, Reason, State, TaskName
+from bot.domain.surveys import Survey
 from bot.settings import Gate, Model, Settings
 from bot.store.borders import RECORDS, fetch, lock, restate
 from bot.store.database import writing
@@ -74,3 +77,17 @@ def set_state(engine, record, state, reviewer="Ada", correction=None, **columns)
             said = [ReviewerDecision(each.reviewer, Word.TAKE_BACK, concerns=each.id) for each in current.decisions]
         outcome = None if word or state is State.OPEN else state
         return restate(connection, current, reviewer, "", said, outcome=outcome, **columns)
+
+
+SAXONY = Place("Q7", "Sächsische Schweiz")
+
+
+def skipped(target, reason="no direction is stated", subject="Q1", **fields):
+    blank = {"evidence": (), "confidence": 0.0, "skipped": Reason(reason), "survey": Survey("coordinates", (93.0,))}
+    return proposal(subject, target, (), **blank | fields)
+
+
+def arden():
+    made = [proposal(target="Q2"), proposal(target="Q3", doubts=(DOUBT,)), skipped("Q4")]
+    made += [skipped("Q5", HAS_DIRECTION.kind), skipped("Q6", "ended")]
+    return [replace(each, regions=(SAXONY,)) for each in made]

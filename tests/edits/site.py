@@ -213,3 +213,13 @@ class Site:
 def open_site(wiki):
     with Proxy(wiki.api_url) as front, Wikibase() as wikipedia:
         yield Site(wiki, front, wikipedia)
+
+
+def cite(site, border, value):
+    site.human.write("wbsetreference", statement=border.statement, snaks={value["property"]: [value]})
+
+
+def deleted_item(site, border):
+    cite(site, border, item_snak(site.ids["imported_from"], gone := site.wiki.new_item()))
+    site.administer("delete", gone)
+    return gone

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bot.domain.compass import Direction
 from bot.domain.proposals import State
 from bot.domain.tasks import TaskName
-from tests.edits.test_refused import deleted_item
+from tests.edits.site import deleted_item
 from tests.servers.wikibase import faults
 
 

@@ -6,20 +6,10 @@ import unicodedata
 import pytest
 
 from bot.domain.proposals import State
-from bot.domain.statements import item_snak, snak
+from bot.domain.statements import snak
 from bot.store.edits import unsettled
-from tests.edits.site import POINTS
+from tests.edits.site import POINTS, cite, deleted_item
 from tests.servers.wikibase import faults
-
-
-def cite(site, border, value):
-    site.human.write("wbsetreference", statement=border.statement, snaks={value["property"]: [value]})
-
-
-def deleted_item(site, border):
-    cite(site, border, item_snak(site.ids["imported_from"], gone := site.wiki.new_item()))
-    site.administer("delete", gone)
-    return gone
 
 
 def deleted_property(site, border):

@@ -13,10 +13,9 @@ from bot.domain.places import Place
 from bot.exchange import coverage
 from bot.exchange.sheet import key_digest
 from bot.store.coverage import Counts, PlaceCoverage
-from tests.exchange.test_import import edited
-from tests.factories import DOUBT, mapped_pair, proposal, store
+from tests.exchange.sheets import edited
+from tests.factories import DOUBT, arden, mapped_pair, proposal, skipped, store
 from tests.review.samples import MARKUP, records
-from tests.store.test_coverage import arden, skipped
 
 
 def test_coverage_in_each_format(engine, borderbot):

@@ -1,5 +1,4 @@
 import csv
-import io
 from pathlib import Path
 
 import pytest
@@ -13,6 +12,7 @@ from bot.exchange import sheet
 from bot.exchange.decisions import import_decisions
 from bot.review.cards import card_of
 from bot.store.database import connect
+from tests.exchange.sheets import edited
 from tests.factories import DOUBT, set_state, store
 from tests.review.samples import records, states, suburb, waiting
 
@@ -24,16 +24,6 @@ FILLED_IN = [
     {"decision": "approve"},
 ]
 DECIDED = ["approved", "approved", "rejected", "open", "approved"]
-
-
-def edited(exported, changes, **dialect):
-    """The sheet as a spreadsheet saves it after these changes to its rows."""
-    rows = list(csv.DictReader(io.StringIO(exported.removeprefix("\ufeff"), newline="")))
-    saved = io.StringIO()
-    writer = csv.DictWriter(saved, list(rows[0]), **dialect)
-    writer.writeheader()
-    writer.writerows(row | change for row, change in zip(rows, changes, strict=False))
-    return saved.getvalue()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
-"""The marked sentences of sentences.txt."""
+"""The marked sentences of sentences.txt, and the demo's snapshot."""
 
 import re
+from importlib.resources import files
 from pathlib import Path
 
 from bot.partof.relations import Level, Opening
@@ -22,3 +23,5 @@ LINES = [
     for line in Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines()
     if line and not line.startswith("#")
 ]
+
+DEMO = Path(str(files("bot") / "demo" / "part-of"))

@@ -10,7 +10,7 @@ from bot.domain.places import Article
 from bot.partof.german import names
 from bot.partof.learning.annotation import Labelling, annotate
 from bot.partof.learning.articles import from_path
-from tests.partof.test_task import DEMO
+from tests.partof.cases import DEMO
 
 
 def suburb(parent, text):

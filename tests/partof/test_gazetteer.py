@@ -7,7 +7,7 @@ from bot.store.borders import RECORDS, fetch
 from bot.store.database import open_database
 from bot.store.schema import proposals
 from tests.factories import set_state
-from tests.partof.test_task import DEMO
+from tests.partof.cases import DEMO
 
 
 def test_the_gazetteer_has_the_hierarchy_and_no_rejected_parent(borderbot, settings):

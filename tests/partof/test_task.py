@@ -1,6 +1,4 @@
 import json
-from importlib.resources import files
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -13,11 +11,11 @@ from bot.settings import Settings
 from bot.sources.live import open_live
 from bot.sources.scope import Scope
 from bot.sources.snapshot import Snapshot
+from tests.partof.cases import DEMO
 from tests.sources.world import claim, entity
 
 SUBURB, TOWN, COUNTY, CITY, ASSOCIATION = "Q253019", "Q42744322", "Q106658", "Q22865", "Q23006"
 STATE, FALKEN, HABICHT, HEIDE, ERLAU, TESSOW, HOF, NEAR, FAR, AUBACH = (f"Q{number}" for number in range(901, 911))
-DEMO = Path(str(files("bot") / "demo" / "part-of"))
 OF_ERLAU = "'''Aubach''' ist ein [[Ortsteil]] der [[Ortsgemeinde]] [[Erlau]]."
 
 

@@ -6,10 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.domain.places import Place
-from tests.factories import DOUBT, proposal, store
+from tests.factories import DOUBT, arden, proposal, store
 from tests.review.samples import MARKUP, hostile, records, review_page, russian, states, suburb, waiting
 from tests.review.visitors import PHONE
-from tests.store.test_coverage import arden
 
 
 def test_by_keyboard_alone_and_then_apply_writes_exactly_what_was_approved(

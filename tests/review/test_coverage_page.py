@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from bot.review.progress import STAGES, WIDTH, chart, stage_of
 from bot.store.coverage import Counts, Coverage, MapSquare, count_stale
 from bot.store.policy import Policy
-from tests.factories import store
+from tests.factories import arden, store
 from tests.review.samples import JSON, hostile, parse, post, states, text_of
 from tests.snapshots import kelmar
-from tests.store.test_coverage import arden
 
 
 def cell(longitude, latitude):

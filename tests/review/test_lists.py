@@ -8,7 +8,7 @@ from bot.domain.proposals import Reason
 from bot.review.app import create_app
 from tests.factories import DOUBT, WIKI, proposal, store
 from tests.review.samples import JSON, parse, post, states, text_of, waiting
-from tests.store.test_formats import old_file
+from tests.store.old_homes import old_file
 
 MAP = Reason("the map contradicts it")
 

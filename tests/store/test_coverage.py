@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Absence, Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State, TaskName
-from bot.domain.surveys import Survey
 from bot.settings import Gate, Settings
 from bot.store import coverage, decisions, reports
 from bot.store.coverage import Counts, Coverage, refresh
@@ -16,24 +15,11 @@ from bot.store.database import connect, writing
 from bot.store.decisions import Refusal, Reviewer, Seen
 from bot.store.maintenance import discard
 from bot.store.policy import Policy
-from tests.factories import DOUBT, WIKI, proposal, set_state, store
+from tests.factories import WIKI, arden, proposal, set_state, skipped, store
 from tests.review.samples import records, states
-from tests.store.test_formats import opened  # noqa: F401 (a fixture)
-from tests.store.test_policy import answers
+from tests.store.steps import answers
 
-SAXONY = Place("Q7", "Sächsische Schweiz")
 UNREADABLE = Reason("the item could not be read", "", Absence.REFUSED)
-
-
-def skipped(target, reason="no direction is stated", subject="Q1", **fields):
-    blank = {"evidence": (), "confidence": 0.0, "skipped": Reason(reason), "survey": Survey("coordinates", (93.0,))}
-    return proposal(subject, target, (), **blank | fields)
-
-
-def arden():
-    made = [proposal(target="Q2"), proposal(target="Q3", doubts=(DOUBT,)), skipped("Q4")]
-    made += [skipped("Q5", HAS_DIRECTION.kind), skipped("Q6", "ended")]
-    return [replace(each, regions=(SAXONY,)) for each in made]
 
 
 def counts(engine, gate=None, **selection):
@@ -85,7 +71,7 @@ def test_selecting_places_and_what_replaces_or_removes_one(database):
     assert counts(database) == {"Q1": Counts(done=1, ready=1, waiting=1, silent=1)}
 
 
-def test_a_home_of_the_first_release_has_its_coverage(opened):  # noqa: F811
+def test_a_home_of_the_first_release_has_its_coverage(opened):
     assert counts(opened()) == {
         "Q11": Counts(done=1, set_aside=1),
         "Q12": Counts(waiting=1),

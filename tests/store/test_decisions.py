@@ -7,28 +7,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.domain.compass import PRINCIPAL_POINTS, Direction
+from bot.domain.compass import Direction
 from bot.domain.places import Absence
 from bot.domain.proposals import NOT_STATED, Reason, State, TaskName
 from bot.settings import Settings
 from bot.store import decisions, queue
-from bot.store.database import connect, writing
-from bot.store.decisions import Overtaken, Refusal, Reviewer, Seen
+from bot.store.database import connect
+from bot.store.decisions import Overtaken
 from bot.store.policy import WRITABLE, Policy
 from bot.store.queue import Filter, Queue
 from tests.factories import proposal, set_state, store
 from tests.review.samples import records, states, waiting
-
-
-def act(engine, reviewer, verb, record, *arguments, **options):
-    """Returns the record, or the refusal."""
-    with writing(engine) as connection:
-        try:
-            return getattr(Reviewer(connection, reviewer, PRINCIPAL_POINTS), verb)(
-                Seen.of(record), *arguments, **options
-            )
-        except Refusal as refusal:
-            return refusal
+from tests.store.steps import act, dispute
 
 
 def events(engine, record):
@@ -36,12 +26,6 @@ def events(engine, record):
         return [
             (e["actor"], e["state"], e["note"]) for e in Queue(connection, Policy.of(Settings())).history(record)[1:]
         ]
-
-
-def dispute(engine):
-    [record] = store(engine, [proposal()])
-    act(engine, "Ada", "approve", record)
-    return act(engine, "Bob", "reject", record, "an old border")
 
 
 def test_a_decision_sent_twice_is_recorded_once(database):

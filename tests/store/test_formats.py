@@ -11,12 +11,10 @@ undone. Bob and Cy objected to Ada's approval on Gault, and that release dropped
 
 import json
 import os
-import re
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -34,52 +32,16 @@ from bot.store.migrations import migrate
 from bot.store.policy import OLDER_READER, Policy, Status
 from bot.store.queue import Filter
 from bot.store.reports import read_status
-from bot.store.schema import metadata
 from tests.conftest import BORDERBOT
 from tests.edits.operator import Operator
 from tests.factories import proposal, store
 from tests.review.samples import records
 from tests.servers.wikibase import BOT, PASSWORD, Wikibase
+from tests.store.old_homes import home_of, old_file, old_mariadb
+from tests.store.steps import contents
 
 WIKI = "http://127.0.0.1:45677/w/api.php"
-WIKIS = re.compile(r"http://127\.0\.0\.1:(45677|38481)/w/api\.php")
 FIRST_BATCH, KILLED_BATCH = "13734afe91f6", "c340855137f3"
-
-
-def home_of(form):
-    return Path(__file__).parent / f"home_{form}"
-
-
-def old_file(path, wiki=None, form="0003"):
-    with closing(sqlite3.connect(path)) as connection:
-        script = (home_of(form) / "borderbot.sql").read_text("utf-8")
-        connection.executescript(WIKIS.sub(wiki, script) if wiki else script)
-    return path
-
-
-def old_mariadb(path, url, form="0003"):
-    """The same rows in a MariaDB of that format."""
-    engine, old, schema = sa.create_engine(url), sa.create_engine(f"sqlite:///{path}"), sa.MetaData()
-    migrate(engine, form)
-    schema.reflect(old)
-    with old.connect() as source, engine.begin() as target:
-        for table in schema.sorted_tables:
-            if table.name != "alembic_version" and (rows := source.execute(table.select()).mappings().all()):
-                target.execute(table.insert(), rows)
-    engine.dispose()
-    return url
-
-
-@pytest.fixture(params=["sqlite", "mariadb"])
-def opened(request, tmp_path):
-    def open_home(wiki=None, form="0003"):
-        path = old_file(tmp_path / "borderbot.db", wiki, form)
-        is_sqlite = request.param == "sqlite"
-        return connect(
-            f"sqlite:///{path}" if is_sqlite else old_mariadb(path, request.getfixturevalue("mariadb_url"), form)
-        )
-
-    return open_home
 
 
 @pytest.fixture
@@ -99,11 +61,6 @@ def wikibase(request, monkeypatch):
         for name, value in values.items():
             monkeypatch.setenv(f"BORDERBOT_{name}", value)
         yield wikibase
-
-
-def contents(engine):
-    with engine.connect() as connection:
-        return {table.name: set(connection.execute(table.select())) for table in metadata.sorted_tables}
 
 
 def test_decisions_edits_and_evidence_are_all_there(opened):

@@ -8,10 +8,9 @@ from datetime import timedelta
 import pytest
 
 from bot.cli.edit_reports import show_status
-from bot.domain.edits import Edit, Purpose, Stage, Step
+from bot.domain.edits import Purpose, Stage
 from bot.domain.outcomes import Protected, Reverted, Saved, Stale, Undone
 from bot.domain.proposals import State
-from bot.domain.statements import extended, item_snak, snak
 from bot.settings import Settings
 from bot.settings.editing import Editing
 from bot.store import decisions, edits
@@ -23,6 +22,7 @@ from bot.store.reports import read_status
 from bot.store.schema import batches, now
 from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records
+from tests.store.steps import edit_of, intend, write
 
 
 @pytest.fixture
@@ -39,23 +39,6 @@ def start(database):
 @pytest.fixture
 def record(database):
     return store(database, [proposal()])[0]
-
-
-def edit_of(ledger, record, purpose=Purpose.ADD):
-    before = {"id": "q1$aB", "rank": "normal", "mainsnak": item_snak("P47", "Q2")}
-    step = Step(record.id, before["id"], before, extended(before, [snak("P3", "string", "北 🧭")]))
-    return Edit(ledger.batch.id, purpose, record.proposal.subject.id, 1, 10, (step,), "summary", "Borderbot")
-
-
-def intend(ledger, record, purpose=Purpose.ADD):
-    ledger.batch.claim(record.proposal.subject.id)
-    return ledger.intend(edit_of(ledger, record, purpose), [record])
-
-
-def write(ledger, record):
-    edit = ledger.saved_as(intend(ledger, record), 11)
-    ledger.checked(edit, {record.id: Saved()})
-    return edit
 
 
 def fall_silent(database, ledger):

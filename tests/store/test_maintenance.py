@@ -17,7 +17,7 @@ from bot.store.runs import Run
 from bot.store.schema import now, runs
 from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records, states
-from tests.store.test_formats import contents
+from tests.store.steps import contents
 
 
 def test_a_discarded_run_leaves_decisions_and_what_other_runs_proposed(database):

@@ -12,9 +12,7 @@ from bot.store.edits import Ledger, reopen
 from bot.store.policy import Policy
 from tests.factories import DOUBT, WIKI, proposal, store
 from tests.review.samples import records, states
-from tests.store.test_decisions import act, dispute
-from tests.store.test_ledger import intend, write
-from tests.store.test_vetoes import verdict
+from tests.store.steps import act, dispute, intend, verdict, write
 
 
 def correct(engine):

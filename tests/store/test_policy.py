@@ -6,17 +6,16 @@ from hypothesis import strategies as st
 
 from bot.domain.gate import LOW_CONFIDENCE, MIRROR_VETOED, decide
 from bot.domain.proposals import READER, State, TaskName
-from bot.exchange.quickstatements import commands
-from bot.exchange.report import ApprovalReport
 from bot.review.cards import card_of
 from bot.settings import Gate, Model, Settings
 from bot.store import reports
 from bot.store.database import connect
-from bot.store.policy import NEEDS_REVIEW, OLDER_READER, OTHER_MODEL, WRITABLE, Policy, Status
-from bot.store.queue import Filter, Queue, pending
+from bot.store.policy import NEEDS_REVIEW, OLDER_READER, OTHER_MODEL, Policy, Status
+from bot.store.queue import Filter, Queue
 from bot.store.reports import read_status
 from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.samples import records
+from tests.store.steps import answers
 
 ENGLISH, OTHERS = Model().name, Model().multilingual
 
@@ -24,23 +23,6 @@ ENGLISH, OTHERS = Model().name, Model().multilingual
 @pytest.fixture
 def settings(home):
     return Settings(wikis={"wikibase": WIKI})
-
-
-def answers(engine, settings, task=TaskName.BORDERS):
-    """How many proposals would be written, by each part's account."""
-    policy = Policy.of(settings)
-    with engine.connect() as connection:
-        queue, wanted, counts = Queue(connection, policy), Filter(WRITABLE), reports.statuses(connection, policy)
-        request = ApprovalReport(connection, settings, task).statuses
-        return {
-            len(list(pending(engine, policy))),
-            queue.count(wanted),
-            len(list(commands(queue, wanted, settings, lambda *_: None, trust_snapshot=True))),
-            sum(counts[status] for status in WRITABLE),
-            sum(request[status] for status in WRITABLE),
-            sum(read_status(engine, policy, 1).proposals.get(status, 0) for status in WRITABLE),
-            sum(card_of(record, settings).status in WRITABLE for record in records(engine)),
-        }
 
 
 @pytest.mark.parametrize("models", [(), (ENGLISH,), (OTHERS,), (OTHERS, ENGLISH)])

@@ -13,18 +13,12 @@ from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 from bot.store.policy import GAINSAID, OLDER_READER, Policy
 from bot.store.readings import last_results
-from bot.store.runs import Run, SubjectReading
-from tests.factories import DOUBT, WIKI, proposal, set_state, store
+from bot.store.runs import Run
+from tests.factories import DOUBT, proposal, set_state, store
 from tests.review.samples import records, states
 from tests.snapshots import page, save
 from tests.sources.world import entity
-
-
-def verdict(engine, made):
-    [(_, found)] = Run(engine, made.task, WIKI).record(
-        {made.subject.id: SubjectReading("0", [made])}, Policy.of(Settings())
-    )
-    return found.decision, found.reason.kind
+from tests.store.steps import verdict
 
 
 @pytest.mark.parametrize("veto", [State.REJECTED, State.REVERTED])

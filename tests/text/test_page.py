@@ -11,13 +11,7 @@ from bot.domain.places import Article
 from bot.text.conventions import conventions
 from bot.text.page import MAX_SENTENCE, OPAQUE, Entry, Paragraph, Table, Template, blocks
 from bot.text.quotes import still_stands
-
-FLAG = '<span class="flagicon">[[File:Flag of Dray.svg|23x15px|border |alt=|link=]]&nbsp;</span>[[Dray (state)|Dray]]'
-
-
-def page(text, site="enwiki", wikitext=True, **expansions):
-    expansions = {"{{" + name + "}}": expansion for name, expansion in expansions.items()}
-    return Article(site, "Kelmar", "Q1", 1, text, wikitext, expansions)
+from tests.text.articles import FLAG, page
 
 
 def of_kind(kind, *arguments, **options):

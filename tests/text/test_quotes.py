@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.text.quotes import still_stands
-from tests.text.test_page import FLAG, page
+from tests.text.articles import FLAG, page
 
 SENTENCE = "It borders Aland (Dray and Sill) to the north, Ostra (NE) and Wend (south) for 5 km."
 
