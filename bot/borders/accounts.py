@@ -25,17 +25,18 @@ Answers = dict[tuple[str, Claim], Checked]
 def check_accounts(borders: Sequence[Border], checker: Checker) -> list[Answers]:
     """Ask in rounds, each for all borders at once, until no further answer could change a proposal."""
     answers: list[Answers] = [{} for _ in borders]
-    while True:
+    unfinished = [*zip(borders, answers, strict=True)]
+    while due := [(border, own, claims) for border, own in unfinished if (claims := _next(border, own))]:
+        unfinished = [(border, own) for border, own, _ in due]
         asked: defaultdict[str, list[tuple[Answers, Claim]]] = defaultdict(list)
-        for border, own in zip(borders, answers, strict=True):
-            for account, claim in _next(border, own):
+        for _, own, claims in due:
+            for account, claim in claims:
                 asked[account.language].append((own, claim))
-        if not asked:
-            return answers
         checked = checker.check({language: [claim for _, claim in some] for language, some in asked.items()})
         for language, some in asked.items():
             for (own, claim), answer in zip(some, checked[language], strict=True):
                 own[language, claim] = answer
+    return answers
 
 
 def quotes_of(account: Account, answers: Answers) -> Iterator[Quote]:

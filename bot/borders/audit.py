@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from bot.borders.dossier import Dossier
 from bot.borders.task import Borders
 from bot.domain.audits import AuditLine, AuditVerdict
-from bot.domain.evidence import Bearing, Evidence, Quote, Stance, judged
+from bot.domain.evidence import Bearing, Evidence, Quote, Stance, judged_afresh
 from bot.domain.proposals import Proposal
 from bot.domain.vocabulary import Vocabulary
 
@@ -19,8 +17,7 @@ def audit(dossiers: Sequence[Dossier], task: Borders, ids: Vocabulary) -> Iterat
             if not (values := border.statement.directions):
                 continue
             directions = tuple(filter(None, map(ids.point_of, values)))
-            unjudged = [replace(piece, stance=Stance.SILENT) for piece in proposal.evidence]
-            evidence = tuple(judged(unjudged, proposal.survey, directions)) if directions else ()
+            evidence = tuple(judged_afresh(proposal.evidence, proposal.survey, directions)) if directions else ()
             verdict, reason = _verdict(evidence)
             if len(directions) < len(values) and verdict is not AuditVerdict.CONTRADICTED:
                 verdict, reason = AuditVerdict.UNKNOWN, "a value is not a known compass point"

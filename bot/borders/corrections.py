@@ -10,7 +10,7 @@ from bot.borders.dossier import Dossier, OwnDirections
 from bot.borders.task import Borders
 from bot.domain.audits import AuditLine, AuditVerdict
 from bot.domain.compass import Direction
-from bot.domain.evidence import Bearing, Evidence, Stance, judged
+from bot.domain.evidence import Bearing, Evidence, Stance, judged_afresh
 from bot.domain.places import Item, Place, Statement
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop
@@ -60,8 +60,7 @@ class Corrections:
             )
         if not self._is_usable(read, line):
             directions = _by_the_map(line.directions, read.survey) if read.survey else ()
-            unjudged = [replace(piece, stance=Stance.SILENT) for piece in read.evidence]
-            evidence = tuple(judged(unjudged, read.survey, directions)) if directions else ()
+            evidence = tuple(judged_afresh(read.evidence, read.survey, directions)) if directions else ()
             read = replace(read, directions=directions, evidence=evidence, confidence=confidence(evidence), doubts=())
         return replace(
             read,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.borders import doubts
 from bot.borders.confidence import confidence
 from bot.domain.compass import Direction, in_words
-from bot.domain.evidence import Bearing, Evidence, Quote, Stance, StatementBack, judged, stance_towards
+from bot.domain.evidence import Bearing, Evidence, Quote, Stance, StatementBack, judged_afresh, stance_towards
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.surveys import Survey
 from bot.domain.vocabulary import Vocabulary
@@ -28,8 +28,8 @@ def weighed(draft: Proposal, ids: Vocabulary) -> Proposal | None:
     if not sources:
         return None
     directions = _directions(sources)
-    others = [replace(piece, stance=Stance.SILENT) for piece in draft.evidence if piece not in sources]
-    evidence = (*(replace(piece, stance=Stance.SOURCE) for piece in sources), *judged(others, draft.survey, directions))
+    others = judged_afresh([piece for piece in draft.evidence if piece not in sources], draft.survey, directions)
+    evidence = (*(replace(piece, stance=Stance.SOURCE) for piece in sources), *others)
     reasons = [*_against(evidence, sources)]
     if unknown := [direction for direction in directions if direction not in ids.points]:
         reasons.append(doubts.UNKNOWN_POINT._replace(detail=in_words(unknown)))

@@ -1,7 +1,6 @@
 """What `apply`, `undo`, `reopen` and `status` print: plain lines, the same in a terminal and in a job's log."""
 
 import sys
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from bot.store.borders import Record
 from bot.store.database import Engine
 from bot.store.edits import Addition
 from bot.store.policy import Policy
+from bot.store.queue import Filter
 from bot.store.reports import Overview
 
 if TYPE_CHECKING:
@@ -65,9 +65,10 @@ def show_pauses(plan: Plan) -> None:
         print(f"Note: {PAUSED}: {why}.", file=sys.stderr)
 
 
-def show_unwritable(records: Iterable[Record], policy: Policy) -> None:
-    for why, number in Counter(policy.foreign(record.wiki) for record in records).items():
-        print(f"{_count(number, 'proposal')} unwritable: {why}", file=sys.stderr)
+def show_unwritable(engine: Engine, policy: Policy, wanted: Filter) -> None:
+    with engine.connect() as connection:
+        for why, number in reports.unwritable(connection, policy, *wanted.conditions(policy)).items():
+            print(f"{_count(number, 'proposal')} unwritable: {why}", file=sys.stderr)
 
 
 def show_held_back(engine: Engine, policy: Policy) -> None:

@@ -54,18 +54,17 @@ def apply_pending(
     """Make the edits. Without a `stop`, which only --write supplies, just list them."""
     policy, plan = Policy.of(settings), Plan(engine, settings, wanted, sample)
     max_edits = max_edits or (sample.size if sample else settings.editing.max_edits)
-    foreign = pending(engine, policy, wanted, here=False)
     if stop is None:
         edits = plan.preview(max_edits)
         again = reopened(engine, [record for records in edits for record in records])
         show.show_held_back(engine, policy)
-        show.show_pending(edits, again, foreign, policy, plan.size())
+        show.show_pending(edits, again, pending(engine, policy, wanted, here=False), policy, plan.size())
         show.show_pauses(plan)
         return show.show_trial_end(plan, settings)
     has_work = plan.tasks() or has_edits_to_check(engine, policy.wiki)
     if has_work and not announced:
         announce(settings, stop)
-    show.show_unwritable(foreign, policy)
+    show.show_unwritable(engine, policy, wanted)
     show.show_held_back(engine, policy)
     if not has_work:
         print("Nothing to write.")
@@ -97,11 +96,11 @@ def undo_written(
             f"batch {batch} is itself an undo; `borderbot reopen {batch}` lets the bot write all that again"
         )
     written = to_undo(engine, wiki, batch, items, known_run(engine, run))
-    open_edits = [edit for edit in unsettled(engine, wiki) if edit.batch in {each.batch for each in written}]
     if stop is None or not written:
         made_by = " from ".join(filter(None, (batch and f"batch {batch}", f"run {run}" if run else "")))
         what = " on ".join(filter(None, (made_by, ", ".join(items or ()))))
         additions = [addition for each in written for addition in not_undone(engine, each)]
+        open_edits = [edit for edit in unsettled(engine, wiki) if edit.batch in {each.batch for each in written}]
         return show.show_additions(what, additions, len(open_edits), max_edits)
     announce(settings, stop)
     return _report(undo(_session(engine, settings, stop), written, max_edits))

@@ -44,7 +44,8 @@ def snapshot(
     from bot.pipeline.tasks import make_task
     from bot.sources.boundaries import WithBoundaries
     from bot.sources.opening import resolve_scope
-    from bot.sources.saving import SUBJECTS, RecordingSource, check_free
+    from bot.sources.saving import RecordingSource, check_free
+    from bot.sources.snapshot import SUBJECTS
 
     settings, stop = common.settings_from(config), common.stop_on_signals()
     check_free(folder)

@@ -327,6 +327,13 @@ def judged(evidence: Sequence[Evidence], survey: Survey | None, directions: Sequ
     return [*accounts, Bearing.of(survey, directions)] if survey else [*accounts]
 
 
+def judged_afresh(
+    evidence: Sequence[Evidence], survey: Survey | None, directions: Sequence[Direction]
+) -> list[Evidence]:
+    """As `judged`, for directions that come from elsewhere: no piece stays their source."""
+    return judged([replace(piece, stance=Stance.SILENT) for piece in evidence], survey, directions)
+
+
 def _puts(directions: Sequence[Direction], subject: str, neighbour: str, *, from_the_neighbour: bool) -> str:
     if not from_the_neighbour:
         return f"puts {neighbour} {in_words(directions)} of {subject}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.domain.edits import Step
-from bot.domain.evidence import Quote, Stance, judged
+from bot.domain.evidence import Quote, judged_afresh
 from bot.domain.proposals import READER, Proposal, Reason
 from bot.domain.tasks import TaskName
 
@@ -34,7 +34,7 @@ def correction(written: Proposal, step: Step, why: Reason, quotes: Sequence[Quot
     """To put the directions of these quotes, and a reference to them, in place of what the step wrote."""
     directions = tuple(dict.fromkeys(each for quote in quotes for each in quote.directions))
     others = [
-        replace(piece, stance=Stance.SILENT)
+        piece
         for piece in written.evidence
         if not (isinstance(piece, Quote) and (piece.site, piece.side) == (quotes[0].site, quotes[0].side))
     ]
@@ -43,6 +43,6 @@ def correction(written: Proposal, step: Step, why: Reason, quotes: Sequence[Quot
         task=TaskName.CORRECTIONS,
         directions=directions,
         replaces=written.directions,
-        evidence=(*quotes, *judged(others, written.survey, directions)),
+        evidence=(*quotes, *judged_afresh(others, written.survey, directions)),
         models=(),
     )

@@ -15,7 +15,7 @@ from bot.store.database import Engine
 from bot.store.edits import trial_edits_left
 from bot.store.pauses import pauses
 from bot.store.policy import Policy, Status
-from bot.store.queue import DUE, Filter, pending, pending_edits
+from bot.store.queue import DUE, Filter, any_pending, pending, pending_edits
 
 
 class Sample(NamedTuple):
@@ -79,7 +79,7 @@ class Plan:
 
     def has_unreviewed(self, task: TaskName | None = None) -> bool:
         chosen = (each for each in self._wanted.values() if task in (None, each.task) and Status.WRITE in each.statuses)
-        return any(any(self._pending(replace(each, statuses=(Status.WRITE,)))) for each in chosen)
+        return any(any_pending(self._engine, self._policy, replace(each, statuses=(Status.WRITE,))) for each in chosen)
 
     def trial_is_over(self, task: TaskName) -> bool:
         with self._engine.connect() as connection:

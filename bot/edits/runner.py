@@ -191,7 +191,7 @@ class Runner:
         self._writer.settle(item)
         due = self._due(job, item)
         refused_before = [{each.id} for each in due if self.ledger.met_before([each], Refused())]
-        groups = [{each.id for each in due}.difference(*refused_before), *refused_before]
+        groups = [*filter(None, [{each.id for each in due}.difference(*refused_before), *refused_before])]
         while groups and not self._at_limit():
             group = groups.pop(0)
             try:

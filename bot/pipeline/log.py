@@ -13,16 +13,8 @@ from bot.domain.evidence import Evidence
 from bot.domain.gate import Decision, Verdict
 from bot.domain.proposals import Proposal, TaskName
 from bot.settings import Settings
+from bot.sources import snapshot
 
-SNAPSHOT_FILES = (
-    "entities.jsonl",
-    "pages.jsonl",
-    "links.jsonl",
-    "expansions.jsonl",
-    "gold.jsonl",
-    "shapes.geojson",
-    "snapshot.json",
-)
 DATABASE_SUFFIXES = (".db", "-wal", "-shm")
 
 
@@ -47,7 +39,7 @@ def check_replaceable(path: Path) -> None:
 
 def open_log(path: Path, inputs: Path | None = None) -> BinaryIO:
     """`inputs` is a snapshot folder, whose files a log must never replace."""
-    if inputs and path.resolve() in {(inputs / name).resolve() for name in SNAPSHOT_FILES}:
+    if inputs and path.resolve() in {(inputs / name).resolve() for name in snapshot.FILES}:
         raise UsageError(f"--log {path}: that is a file of the snapshot")
     if path.name.endswith(DATABASE_SUFFIXES):  # also before it exists, since the run itself makes these files
         raise UsageError(f"--log {path}: that is the name of a database file; choose one that ends in .jsonl")

@@ -10,7 +10,6 @@ from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import State
 from bot.review.access import own_page
 from bot.review.arguments import LANGUAGES_COOKIE, as_directions
-from bot.review.cards import card_of
 from bot.review.context import as_json, open_queue, site, wants_json, warn
 from bot.review.pages.places import Clear, chosen_places
 from bot.review.places import LATER, NO_BORDER
@@ -168,7 +167,7 @@ def _decide(group: list[Seen], decision: Callable[[Reviewer, Seen], Iterable[Rec
 
     overtaken = any(isinstance(refusal, Overtaken) for refusal in refused.values())
     if wants_json():
-        cards = [card_of(record, site().settings) for record in made]
+        cards = [site().card(record) for record in made]
         code = 200 if not refused else 409 if overtaken else 422
         return as_json({"cards": cards, "refusals": list(map(str, refused.values()))}, code)
     _report(made, refused, verb, reviewer.at)

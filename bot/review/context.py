@@ -9,7 +9,10 @@ from typing import Any
 import msgspec
 from flask import Response, current_app, g, render_template, request, session
 
+from bot.domain.compass import Direction
+from bot.review.cards import Card, card_of
 from bot.settings import Settings
+from bot.store.borders import Record
 from bot.store.database import Engine
 from bot.store.policy import Policy
 from bot.store.queue import Queue
@@ -25,6 +28,9 @@ class Site:
     @cached_property
     def policy(self) -> Policy:
         return Policy.of(self.settings)
+
+    def card(self, record: Record, heading: tuple[Direction, ...] | None = None) -> Card:
+        return card_of(record, self.settings, heading, self.policy)
 
 
 def site() -> Site:

@@ -43,7 +43,7 @@ class TerminalReview:
                     queue = Queue(connection, policy)
                     found, waiting = queue.page(wanted, self._after, size=1), queue.count(wanted)
                 if found := hand_out(self._engine, policy, wanted, holder, found, size=1):
-                    self._show(card_of(found[0], self._settings), waiting, self._offer(found[0]))
+                    self._show(card_of(found[0], self._settings, policy=policy), waiting, self._offer(found[0]))
                 else:
                     left = f"That was the last one; {waiting} skipped or with other reviewers."
                     self._say(left if waiting else "Nothing is waiting.")

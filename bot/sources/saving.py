@@ -14,18 +14,7 @@ from bot.sources.live.cache import Cache, Download
 from bot.sources.live.source import LiveSource
 from bot.sources.scope import Scope
 from bot.sources.shelf import Shelf
-from bot.sources.snapshot import ExpansionLine, LinkLine, PageLine, SnapshotInfo
-
-SUBJECTS = "subjects.txt"
-FILES = (
-    SUBJECTS,
-    "links.jsonl",
-    "expansions.jsonl",
-    "shapes.geojson",
-    "settled.jsonl",
-    "pages.jsonl",
-    "entities.jsonl",
-)
+from bot.sources.snapshot import DATA_FILES, SUBJECTS, ExpansionLine, LinkLine, PageLine, SnapshotInfo
 
 
 def check_free(folder: Path) -> None:
@@ -109,8 +98,8 @@ class RecordingSource(LiveSource):
             draft = Path(name)
             about = SnapshotInfo(self.wiki, SUBJECTS, self.read_at)
             (draft / "snapshot.json").write_bytes(msgspec.json.encode(about) + b"\n")
-            counts = {file: self._write(draft / file) for file in FILES}
-            for file in ["snapshot.json", *FILES]:  # without the last, the folder is no snapshot
+            counts = {file: self._write(draft / file) for file in DATA_FILES}
+            for file in ["snapshot.json", *DATA_FILES]:  # without the last, the folder is no snapshot
                 (draft / file).rename(folder / file)
         return counts
 

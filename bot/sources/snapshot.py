@@ -30,6 +30,19 @@ Timestamp = Annotated[datetime, msgspec.Meta(tz=True)]
 
 ABSENT = Unavailable(Absence.MISSING)
 
+SUBJECTS = "subjects.txt"
+DATA_FILES = (
+    SUBJECTS,
+    "links.jsonl",
+    "expansions.jsonl",
+    "shapes.geojson",
+    "settled.jsonl",
+    "pages.jsonl",
+    "entities.jsonl",
+)
+"""In the order in which they are saved."""
+FILES = (*DATA_FILES, "snapshot.json", "gold.jsonl")
+
 
 class SnapshotInfo(msgspec.Struct):
     """snapshot.json, which is optional."""

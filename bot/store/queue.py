@@ -180,6 +180,13 @@ def pending(engine: sa.Engine, policy: Policy, wanted: Filter = DUE, *, here: bo
         yield from _in_pages(engine, query.where(*replace(wanted, statuses=(status,)).conditions(policy)))
 
 
+def any_pending(engine: sa.Engine, policy: Policy, wanted: Filter) -> bool:
+    """Whether a proposal of this wiki fits. None is decoded."""
+    query = sa.select(proposals.c.id).where(_of_wiki(policy, True), *wanted.conditions(policy))
+    with engine.connect() as connection:
+        return connection.scalar(query.limit(1)) is not None
+
+
 def pending_edits(engine: sa.Engine, policy: Policy, wanted: Filter) -> list[tuple[TaskName, str]]:
     """The task and the item of each edit that is pending on this wiki."""
     if not wanted.statuses:

@@ -49,6 +49,8 @@ def test_a_run_logs_every_statement_and_the_second_loads_no_model(borderbot, tmp
         ("run --snapshot {s} --within Q1", "--snapshot goes with ITEM and --items only"),
         ("run --snapshot {s} --write", "cannot edit there"),
         ("run --snapshot {s} --log {s}/pages.jsonl --force", "a file of the snapshot"),
+        ("run --snapshot {s} --log {s}/subjects.txt --force", "a file of the snapshot"),
+        ("run --snapshot {s} --log {s}/settled.jsonl --force", "a file of the snapshot"),
         ("run --snapshot {s} --log ../home/borderbot.db", "the name of a database"),
         ("run --snapshot {s} --log ../home/borderbot.db-wal --force", "the name of a database"),
         ("report -o request.docx", "writes no .docx files"),

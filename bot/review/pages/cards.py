@@ -10,7 +10,7 @@ from flask import Blueprint, Response, abort, g, render_template, request
 from bot.domain.compass import Direction
 from bot.review.access import own_page
 from bot.review.arguments import HOLDER_COOKIE, argument, as_directions, as_id, requested_filter
-from bot.review.cards import Card, card_of
+from bot.review.cards import Card
 from bot.review.context import answer, open_queue, site, wants_json
 from bot.review.links import diff_url, editgroups_url
 from bot.review.pages import page
@@ -42,7 +42,7 @@ def review() -> Response:
         disputed = queue.count(Filter((Status.DISPUTED,)))
     if records and not only_looks:
         records = hand_out(site().engine, site().policy, chosen, holder, records, size=2)
-    card, following = [*(card_of(record, site().settings) for record in records), None, None][:2]
+    card, following = [*(site().card(record) for record in records), None, None][:2]
     response = answer("review.html", card=card, following=following, waiting=waiting, disputed=disputed)
     if not only_looks:
         response.set_cookie(HOLDER_COOKIE, holder, httponly=True, samesite="Lax")
@@ -57,7 +57,7 @@ def proposal(proposal_id: int) -> Response:
         history, attempt = queue.history(record), _attempt(queue, record)
     return answer(
         "proposal.html",
-        card=card_of(record, site().settings, _drafted(record)),
+        card=site().card(record, _drafted(record)),
         history=history,
         attempt=attempt,
         note=request.args.get("note", ""),
@@ -71,7 +71,7 @@ def judged(proposal_id: int) -> str:
     with open_queue() as queue:
         record = _find(queue, proposal_id)
     heading = _drafted(record)
-    return "" if heading is None else render_template("judged.html", card=card_of(record, site().settings, heading))
+    return "" if heading is None else render_template("judged.html", card=site().card(record, heading))
 
 
 def offered_other_side(card: Card) -> OtherSide | None:

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, request, session
 
 from bot.review.arguments import ANY, argument, as_id, own_languages, requested_filter
-from bot.review.cards import Card, card_of
+from bot.review.cards import Card
 from bot.review.context import answer, as_json, open_queue, site
 from bot.review.pages import page
 from bot.store import reports
@@ -74,4 +74,4 @@ def _listing(queue: Queue, chosen: Filter) -> tuple[list[Record], dict[str, Any]
 
 
 def _cards(records: list[Record]) -> list[Card]:
-    return [card_of(record, site().settings) for record in records]
+    return [site().card(record) for record in records]

@@ -12,7 +12,6 @@ from bot.domain.digests import digest
 from bot.domain.places import Outline, Place
 from bot.review import progress
 from bot.review.arguments import argument, as_box, as_id, link, requested_filter
-from bot.review.cards import card_of
 from bot.review.context import answer, open_queue, site, wants_json
 from bot.review.links import item_url, linked_wiki
 from bot.review.pages import page
@@ -155,7 +154,7 @@ def sample() -> Response:
         records = with_ids(queue.connection, (seen.id for seen in clear.sample))
     return answer(
         "sample.html",
-        cards=[card_of(record, site().settings) for record in records],
+        cards=[site().card(record) for record in records],
         total=len(clear.proposals),
         has_more=clear.has_more,
         drawn=clear.name,

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import chain, islice
 
-from bot.domain.places import Item
+from bot.domain.places import Item, readable
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
-from bot.sources.hierarchy import fetch_upwards
+from bot.sources.hierarchy import fetch_upwards, parents
 from bot.sources.live.api import NAMES_PER_REQUEST, Wiki
 from bot.sources.live.listers import LISTERS, LOOKED_AT_ONCE, Listing
 from bot.sources.live.listing import Journal
@@ -66,7 +66,9 @@ class Candidates:
     def _look_at(self, ids: list[str], selection: Selection) -> dict[str, str]:
         """Why each item is left out. One that cannot be read stays in, so that the run reports it."""
         items = self._source.items(ids)
-        units = fetch_upwards(self._source, ids) if self._lister.needs_units_above else {}
+        units = readable(items)
+        if self._lister.needs_units_above:
+            units |= fetch_upwards(self._source, {parent for item in units.values() for parent in parents(item)})
         return {id_: selection.why_not(item, units) if isinstance(item, Item) else "" for id_, item in items.items()}
 
     def _why_empty(self, *, everything: bool) -> str:

@@ -46,8 +46,12 @@ class Lister(ABC):
     def anywhere(self, classes: Collection[str]) -> Listing:
         """The items of these classes, or of any if none is given."""
 
+    def within(self, unit: str) -> Listing:
+        """The items that lie in a unit. It is not among them, though it may name itself as its country."""
+        return ([id_ for id_ in found if id_ != unit] for found in self._within(unit))
+
     @abstractmethod
-    def within(self, unit: str) -> Listing: ...
+    def _within(self, unit: str) -> Listing: ...
 
     @abstractmethod
     def why_nothing_listed(self, *, everything: bool) -> str: ...
@@ -91,12 +95,11 @@ class PlacesWithBorders(Lister):
             return self._graph.pointing(f"wdt:{ids.instance_of}", classes, self._promising, using=ids.shares_border)
         return self._backlinks.to(ids.shares_border)
 
-    def within(self, unit: str) -> Listing:
+    def _within(self, unit: str) -> Listing:
         ids = self._ids
-        yield from (_without(unit, found) for found in self._located_in(unit))
+        yield from self._located_in(unit)
         for link in (ids.country, ids.continent):
-            for found in self._graph.pointing(f"wdt:{link}", [unit], self._promising, using=ids.shares_border):
-                yield _without(unit, found)
+            yield from self._graph.pointing(f"wdt:{link}", [unit], self._promising, using=ids.shares_border)
 
     def why_nothing_listed(self, *, everything: bool) -> str:
         border = self._ids.shares_border
@@ -117,14 +120,14 @@ class SuburbsAndMunicipalities(Lister):
         for kind in [classes] if classes else chunked(self._kinds, 1):
             yield from self._graph.pointing(f"wdt:{self._ids.instance_of}", kind, in_country)
 
-    def within(self, unit: str) -> Listing:
+    def _within(self, unit: str) -> Listing:
         if unit == self._settings.part_of.country:
             yield from self.anywhere(())
             return
         placed: list[str] = []
         for found in self._located_in(unit):
             placed += found
-            yield _without(unit, found)
+            yield found
         yield from self._unplaced(unit, placed)
 
     def why_nothing_listed(self, *, everything: bool) -> str:
@@ -146,7 +149,7 @@ class SuburbsAndMunicipalities(Lister):
         if (title := unit.sitelinks.get(PART_OF_SITE)) and PART_OF_SITE in self._source.sites:
             for found in unplaced.by_category(title, self._members):
                 categorised.update(found)
-                yield _without(id_, found)
+                yield found
         if categorised <= {id_} and (holds := unplaced.territory(unit, placed, self._source)):
             ids = self._ids
             without = f"?item wdt:{ids.coordinates} ?point . FILTER NOT EXISTS {{ ?item wdt:{ids.located_in} ?unit }}"
@@ -165,7 +168,3 @@ LISTERS: dict[Wanted, type[Lister]] = {
     Wanted.BORDERS_WITH_DIRECTION: PlacesWithBorders,
     Wanted.PLACES_WITHOUT_PARENT: SuburbsAndMunicipalities,
 }
-
-
-def _without(unit: str, ids: list[str]) -> list[str]:
-    return [id_ for id_ in ids if id_ != unit]
