@@ -10,6 +10,10 @@ LARGEST = 2**30
 """Bytes."""
 
 
+class NotText(UsageError):
+    """The file holds something else, such as a picture or an archive."""
+
+
 def read_text(path: Path, largest: int = LARGEST) -> str:
     """UTF-8, UTF-16 with its byte-order mark, or Windows-1252. `-` is standard input."""
     from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no such file
@@ -23,5 +27,5 @@ def read_text(path: Path, largest: int = LARGEST) -> str:
         raise UsageError(f"{path}: larger than the limit of {largest:,} bytes")
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data.strip(BOM_UTF16) else ""
     if text is None or "\0" in text:
-        raise UsageError(f"{path}: not a text file; save it as text (in a spreadsheet: as CSV)")
+        raise NotText(f"{path}: not a text file; save it as text (in a spreadsheet: as CSV)")
     return text

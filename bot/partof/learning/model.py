@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from bot.domain.errors import UsageError
-from bot.domain.text_files import read_text
+from bot.domain.text_files import NotText, read_text
 from bot.partof.learning.features import CandidatePair, pairs_in
 from bot.partof.relations import Level, Opening, Relation
 
@@ -26,8 +26,9 @@ class Classifier(msgspec.Struct, frozen=True):
     def load(cls, path: Path) -> "Classifier":
         try:
             return msgspec.json.decode(read_text(path), type=cls)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise UsageError(f"{path}: not a model from `borderbot part-of train` ({error})") from None
+        except (NotText, msgspec.DecodeError, RecursionError) as error:
+            why = "it is not JSON" if isinstance(error, NotText) else error
+            raise UsageError(f"{path}: not a model from `borderbot part-of train` ({why})") from None
 
     def read(self, openings: Iterable[Opening]) -> Iterator[Relation | None]:
         return map(self.choose, pairs_in(openings))
