@@ -61,6 +61,7 @@ def quotes_of(account: Account, answers: Answers) -> Iterator[Quote]:
             directions=tuple(dict.fromkeys(d.opposite if account.side == "neighbour" else d for d in stated)),
             checks=tuple(dict.fromkeys(check for checked in checks for check in checked.checks)),
             doubts=tuple(map(str, reasons)),
+            doubt_parts=tuple((reason.kind, reason.detail) for reason in reasons),
             entailment=round(min((checked.entailment for checked in checks), default=1.0), 3),
             stance=Stance.SILENT,
         )

@@ -107,7 +107,7 @@ def _against(evidence: Sequence[Evidence], sources: Sequence[Quote | StatementBa
 
 def _unsure(sources: Sequence[Quote]) -> Iterator[Reason]:
     for quote in sources:
-        yield from (Reason(kind, detail) for kind, _, detail in (doubt.partition(": ") for doubt in quote.doubts))
+        yield from [Reason(*parts) for parts in quote.doubt_parts] or map(Reason, quote.doubts)
         rest = _directions([other for other in sources if other is not quote])
         if rest and stance_towards(quote.directions, rest) is Stance.CONTRADICTS:
             yield doubts.SELF_CONTRADICTORY

@@ -130,6 +130,8 @@ class Quote(Piece, frozen=True, tag="sentence"):
     """Why the passage around it is mistrusted, if it does not fit the map as a whole."""
     stood_days: float | None = None
     """For how long it is known to have stood in the article, counted up to `gate.min_age_days`. None counts as old."""
+    doubt_parts: tuple[tuple[str, str], ...] = ()
+    """The kind and the particulars of each doubt. Quotes that release 0.2.0 stored have only the words."""
 
     @property
     def language(self) -> str:

@@ -5,13 +5,14 @@ import pytest
 
 from bot.borders import doubts
 from bot.borders.task import Borders
-from bot.borders.weighing import reweighed
+from bot.borders.weighing import reweighed, weighed
 from bot.domain.compass import Direction
 from bot.domain.evidence import Quote
 from bot.domain.notes import Lack
-from bot.domain.proposals import Proposal
+from bot.domain.proposals import Proposal, Reason
 from bot.settings import Gate
 from bot.sources.snapshot import Snapshot
+from tests import factories
 from tests.borders.cases import SAYS_NORTH, SOUTH, linked, outcome
 from tests.snapshots import page, save, write_lines
 from tests.sources.world import COUNTRY, entity
@@ -97,6 +98,17 @@ def test_each_account_goes_stale_by_itself(border, settings):
         again = reweighed(proposal, stale, settings.ids)
         assert (again.quotes[0].site, again.directions, outcome(again)) == (followed.site, followed.directions, "write")
     assert reweighed(proposal, [english, from_germany, from_france], settings.ids) is None
+
+
+def test_a_quotes_doubts_keep_their_parts_and_those_of_the_last_release_still_count(settings):
+    def doubts_from(**fields):
+        quote = msgspec.structs.replace(factories.proposal().quotes[0], **fields)
+        stored = msgspec.json.encode(factories.proposal(evidence=(quote,)))
+        return weighed(msgspec.json.decode(stored, type=Proposal), settings.ids).doubts
+
+    doubt = Reason("note: it links elsewhere", "Dray: the film")
+    assert doubts_from(doubts=(str(doubt),), doubt_parts=((doubt.kind, doubt.detail),))[0] == doubt
+    assert str(doubts_from(doubts=(str(doubt),))[0]) == str(doubt)
 
 
 def test_a_statement_back_does_not_stand_in_for_the_only_article_once_that_has_changed(border, settings):
