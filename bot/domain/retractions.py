@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.domain.compass import in_words
 from bot.domain.edits import Step
 from bot.domain.evidence import Quote, judged_afresh
 from bot.domain.proposals import READER, Proposal, Reason
+from bot.domain.statements import without
 from bot.domain.tasks import TaskName
 
 MISLEADING_REFERENCE = Reason("the bot's reference now backs what a person has changed")
@@ -17,6 +19,10 @@ WHAT_GOES = Reason("approving takes back")
 def removal(written: Proposal, step: Step, why: Reason) -> Proposal:
     """To take back a step, which may be only a reference. The card shows the evidence on which it was written."""
     what = f"“{written.claim()}”" if step.adds_a_claim else "only the bot's reference"
+    if step.adds_a_claim and step.before and written.retracts:  # what the bot corrected of its own does not come back
+        step = replace(step, before=without(step.before, written.retracts.added))
+    elif step.adds_a_claim and written.replaces:
+        what += f", and puts back {in_words(written.replaces)}"
     return replace(
         written,
         task=TaskName.REMOVALS,

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from bot.domain.edits import Edit, Purpose, Step
-from bot.domain.outcomes import Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
+from bot.domain.gate import MIRROR_VETOED
+from bot.domain.outcomes import Doubted, Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
 from bot.domain.statements import Json, find_statement
 from bot.domain.tasks import TaskName
 from bot.edits import summary
@@ -72,6 +73,7 @@ class Apply:
         self._watch(NAMES_PER_REQUEST)
         if item in self._excluded():
             raise Setback(Excluded(f"{item} is on the exclusion list"))
+        records = self._sift(records, _vetoed_unseen)
         records = self._sift(records, self._pauses(records))
         entity = repository.entity(item)
         if gone := deleted_or_merged(entity, item):
@@ -163,3 +165,8 @@ class Apply:
         if controls.halt:
             raise Setback(controls.halt)
         return controls.excluded
+
+
+def _vetoed_unseen(record: Record) -> Outcome | None:
+    """An approval by a sample does not outweigh a person's "no" to the other side of the border."""
+    return Doubted(MIRROR_VETOED) if record.facts.mirror_vetoed and not record.is_reviewed else None

@@ -33,7 +33,8 @@ class Retract:
             return AlreadyDone("somebody has removed it")
         if self._claim(current) != self._claim(step.after):
             return Stale("the statement's value or directions have changed")
-        if step.before is None and parts(current) - parts(step.after):
+        theirs = {part.kind for part in parts(current) - parts(step.after)}
+        if (step.before is None and theirs) or (step.adds_a_claim and "reference" in theirs):
             return Stale("somebody has added to the statement, so it is left to a person")
         return None
 

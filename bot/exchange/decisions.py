@@ -1,7 +1,7 @@
 """Recording the decisions of a filled-in sheet: all of them, or none."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from bot.domain.chunks import chunked
@@ -9,6 +9,7 @@ from bot.domain.compass import Direction, in_words
 from bot.domain.errors import UsageError
 from bot.domain.proposals import State
 from bot.exchange import sheet
+from bot.review.pairs import are_opposite, other_side
 from bot.review.typed import parse_directions
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of, find_record, mirror_of, with_ids
@@ -22,6 +23,7 @@ NO_BORDER = ("no border", "not a border", "x")
 UNDECIDED = ("", "skip", "s")
 FILLED_IN = ("decision", "directions", "comment")
 NAMED_AT_MOST = 20
+APPROVED_OR_SENT = (State.APPROVED, State.WRITING, State.WRITTEN)
 
 
 class Changed(ValueError):
@@ -50,7 +52,7 @@ def import_decisions(
         reviewer = Reviewer(connection, settings.review.name, settings.ids.points)
         for row, record in _with_records(rows, connection):
             try:
-                results[_record(row, record, reviewer, connection, in_group=in_group)] += 1
+                results[_record(row, record, reviewer, connection, settings, in_group=in_group)] += 1
             except (Refusal, ValueError) as problem:
                 by_others = isinstance(problem, Changed | Overtaken) and row.cells["key"] not in decided
                 said = problem.change if isinstance(problem, Overtaken) else problem  # a refused import notes nothing
@@ -86,7 +88,13 @@ def _with_records(
 
 
 def _record(
-    row: sheet.DecisionRow, stored: Record | None, reviewer: Reviewer, connection: Connection, *, in_group: bool
+    row: sheet.DecisionRow,
+    stored: Record | None,
+    reviewer: Reviewer,
+    connection: Connection,
+    settings: Settings,
+    *,
+    in_group: bool,
 ) -> str:
     word, comment = row.cells["decision"].casefold(), row.cells.get("comment", "")
     if word not in APPROVE + REJECT + BOTH + NO_BORDER + UNDECIDED:
@@ -120,15 +128,29 @@ def _record(
             if row.cells.get("status", "").casefold() in APPROVE + REJECT and record.state is State.OPEN:
                 raise ValueError("a decision belongs in the column “decision”, not in “status”")
         return "without a decision"
-    if record.reviewer and as_stored and record.state in (State.APPROVED, State.WRITING, State.WRITTEN):
+    if record.reviewer and as_stored and record.state in APPROVED_OR_SENT:
         return "recorded before"
     if word.startswith("correct") and as_stored:
         raise ValueError(f"the decision is “{word}”, but the directions are unchanged: change them or write approve")
+    mirror = _undecided_mirror(connection, record, directions, settings) if word in BOTH else None
     approved = reviewer.approve(seen, directions, comment, in_group=in_group)
-    if word in BOTH and (mirror := mirror_of(connection, approved)):
+    if mirror:
         reviewer.approve_opposite(approved, Seen.of(mirror))
         return "approved with the other side"
     return "filled in" if record.state is State.SILENT else "corrected" if approved.correction else "approved"
+
+
+def _undecided_mirror(
+    connection: Connection, record: Record, directions: Sequence[Direction], settings: Settings
+) -> Record | None:
+    """The other side, unless it has the opposite already. A row does not show it, so nothing there is overruled."""
+    mirror = mirror_of(connection, record)
+    if not mirror or (mirror.state in (*APPROVED_OR_SENT, State.DONE) and are_opposite(directions, mirror.directions)):
+        return None
+    offer = other_side(connection, record, directions, settings.review.name, settings.ids.points)
+    if not offer or offer.warning or mirror.state not in (State.OPEN, State.SILENT):
+        raise Changed(f"the other side, “{mirror.claim}”, has to be decided by itself: write approve, not both")
+    return mirror
 
 
 def _is_filled_in(row: sheet.DecisionRow, record: Record) -> bool:

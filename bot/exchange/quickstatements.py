@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from bot.domain.compass import Direction, in_words
+from bot.domain.evidence import Evidence, Stance, StatementBack
+from bot.domain.gate import MIRROR_VETOED
 from bot.domain.proposals import Proposal
 from bot.domain.references import citing_article, citing_inference, quotes_for
 from bot.domain.statements import Json, entity_in
@@ -36,7 +38,7 @@ def commands(
             reading = readings.get(record.id)
             if (
                 obstacle := _unfit(card)
-                or ("" if card.reviewer else stopped[card.task])
+                or ("" if record.is_reviewed else MIRROR_VETOED if record.facts.mirror_vetoed else stopped[card.task])
                 or _outdated(record, reading, trust_snapshot)
             ):
                 leave_out(card, obstacle)
@@ -66,13 +68,21 @@ def _outdated(record: Record, reading: LastReading | None, trust_snapshot: bool)
         return f"the item has {len(same)} statements with that value, and QuickStatements could pick the wrong one"
     if not same or same[0].statement != record.proposal.statement:
         return "the item has changed since it was proposed"
-    if same[0].skipped and not (same[0].is_silent and record.correction):  # a person gave those
+    is_reviewers_own = record.correction and not quotes_for(record.proposal, record.directions)
+    if same[0].skipped and not (same[0].is_silent and is_reviewers_own):
         return f"the last run skipped it ({same[0].skipped})"
-    if not record.correction and _basis(same[0]) != _basis(record.proposal):
+    if not is_reviewers_own and _basis(same[0]) != _basis(record.proposal):
         return f"the article has changed since it was approved; it now gives “{same[0].claim()}”"
+    is_turned_round = not record.correction and isinstance(_source(record.proposal), StatementBack)
+    if is_turned_round and type(_source(same[0])) is not StatementBack:
+        return "it follows the neighbour's statement, which had no such direction at the last reading"
     if (reading.from_snapshot or not record.wiki) and not trust_snapshot:
         return "it was read from a snapshot; if that is a fresh copy of the wiki to be edited, add --trust-snapshot"
     return ""
+
+
+def _source(proposal: Proposal) -> Evidence | None:
+    return next((piece for piece in proposal.evidence if piece.stance is Stance.SOURCE), None)
 
 
 def _basis(proposal: Proposal) -> tuple[set[Direction], list[tuple[str, str]]]:

@@ -5,9 +5,11 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from bot.domain.compass import Direction
+from bot.domain.proposals import State
 from bot.store.borders import Record, mirror_of
 from bot.store.database import Connection
 from bot.store.decisions import Seen, may_decide_anew
+from bot.store.policy import GAINSAID
 
 
 class OtherSide(Struct, frozen=True):
@@ -17,7 +19,9 @@ class OtherSide(Struct, frozen=True):
     stated: tuple[Direction, ...]
     """The directions that the neighbour's own article gives, if any."""
     is_expected: bool
-    """Whether the offer is ticked. It is not where it would overrule that article."""
+    """Whether the offer is ticked. It is not where it would overrule that article, or has a warning."""
+    warning: str = ""
+    """What people have said of the other side, or its history shows, that approving it would pass over."""
 
 
 def other_side(
@@ -37,4 +41,19 @@ def other_side(
     proposal = mirror.proposal
     stated = proposal.directions if any(quote.side == "subject" for quote in proposal.quotes) else ()
     claim = proposal.claim(opposite) if opposite else ""
-    return OtherSide(str(Seen.of(mirror)), claim, stated, not stated or set(stated) == set(opposite))
+    warning = _warning(mirror, record)
+    is_expected = not warning and (not stated or set(stated) == set(opposite))
+    return OtherSide(str(Seen.of(mirror)), claim, stated, is_expected, warning)
+
+
+def are_opposite(ours: Collection[Direction], theirs: Collection[Direction]) -> bool:
+    return {direction.opposite for direction in ours} == set(theirs)
+
+
+def _warning(mirror: Record, record: Record) -> str:
+    """The reviewer's own approval needs none while the two sides are opposite: they then change together."""
+    if mirror.state is State.APPROVED:
+        return "" if are_opposite(record.offered.directions, mirror.directions) else f"you approved “{mirror.claim}”"
+    if mirror.state is State.REJECTED:
+        return f"{mirror.reviewer} rejected “{mirror.claim}”"
+    return str(mirror.facts.hold) or (GAINSAID if mirror.facts.gainsaid else "")

@@ -7,6 +7,7 @@ from msgspec import Struct
 from bot.borders.map_doubts import APART, NO_SOURCE, POINTS_ONLY
 from bot.domain.compass import Direction
 from bot.domain.evidence import Line, Quote, Stance, StatementBack, article_name
+from bot.domain.gate import too_new
 from bot.domain.places import Place
 from bot.domain.proposals import MAP_NEEDS_REVIEW, SILENCES, State
 from bot.review.cards import status_in_words
@@ -64,7 +65,8 @@ def line_of(border: CountedBorder, policy: Policy, reviewer: str | None = None) 
     is_theirs = border.counted == DONE and record.state not in (State.WRITTEN, State.DONE)
     directions = proposal.present if is_theirs else () if border.is_denied else record.directions
     status = policy.status(record) if has_card else None
-    reasons = policy.reasons(record) if status in (Status.REVIEW, Status.SILENT, None) and not is_theirs else []
+    is_explained = status in (Status.REVIEW, Status.SKIP, Status.SILENT, None) and not is_theirs
+    reasons = policy.reasons(record) if is_explained else []
     words = "done" if is_theirs else "not a border of today" if border.is_denied else status and status_in_words(status)
     if record.reviewer and record.state in (State.APPROVED, State.REJECTED) and not is_theirs:
         words = f"{words}, by {record.reviewer}"
@@ -80,7 +82,7 @@ def line_of(border: CountedBorder, policy: Policy, reviewer: str | None = None) 
         "on Wikidata already" if is_theirs else _origin(record) if directions else "",
         (*(str(each) for each in reasons if each.kind not in _SAID_BY_THE_ORIGIN), *filter(None, [border.obstacle])),
         () if is_theirs or record.correction else proposal.quotes,
-        _choice(record) if reviewer and not is_theirs and may_decide_anew(record, reviewer) else "",
+        _choice(record, policy) if reviewer and not is_theirs and may_decide_anew(record, reviewer) else "",
     )
 
 
@@ -99,10 +101,11 @@ def _origin(record: Record) -> str:
     return f"from the {source.basis} ({round(source.degrees) % 360}°)" if isinstance(source, Line) else ""
 
 
-def _choice(record: Record) -> str:
-    """What is decided, contradicted or perhaps no border is left as it is, unless the reviewer chooses otherwise."""
+def _choice(record: Record, policy: Policy) -> str:
+    """What is decided, contradicted, skipped, too new or perhaps no border is left, unless the reviewer chooses."""
     proposal = record.proposal
     is_contested = any(piece.stance is Stance.CONTRADICTS for piece in proposal.evidence) or APART in proposal.doubts
     is_held = record.facts.mirror_vetoed or record.facts.gainsaid or record.facts.hold
-    is_plain = record.state in (State.OPEN, State.SILENT) and not (is_contested or is_held)
+    is_weak = policy.status(record) is Status.SKIP or too_new(proposal, policy)
+    is_plain = record.state in (State.OPEN, State.SILENT) and not (is_contested or is_held or is_weak)
     return ",".join(record.directions) if is_plain and record.directions else LATER

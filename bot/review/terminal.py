@@ -151,6 +151,7 @@ class TerminalReview:
             self._say(f"  No item is known for {in_words(card.unknown_points)}: correct it or reject it.", "red")
         if offer:
             own = f" (its own article says {in_words(offer.stated)})" if offer.stated else ""
+            own += f" ({offer.warning})" if offer.warning else ""
             self._say(f"  b approves the other side too: {offer.claim or 'the opposite'}{own}", "cyan")
         self._say(f"  {card.subject_url or card.subject.id}  {card.target_url or card.target.id}", "dim")
 

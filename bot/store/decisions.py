@@ -21,6 +21,7 @@ from bot.store.schema import decisions, history, insert_new, now, proposals, rev
 
 LONGEST_NOTE = 10_000
 UNDECIDED = (State.OPEN, State.SILENT)
+MAY_YET_BE_WRITTEN = (*UNDECIDED, State.APPROVED, State.REJECTED, State.DISPUTED, State.STALE, State.REFUSED)
 PASSED_OVER = (State.STALE, State.DONE, State.DIFFERS)
 """The outcomes that say only how the wiki stood towards one claim. They end with the approval of that claim."""
 
@@ -107,6 +108,8 @@ class Reviewer:
         if record.version != seen.version or not is_open or is_rejected:
             raise Overtaken(self._change(seen, record))
         self._refuse_a_party(record, record.reviewer == self._name, record.objector)
+        gives_way = decision.is_about(record.directions)
+        self._refuse_a_party(record, not (decision.settles or gives_way), record.reviewer)
         if obstacle := self._obstacle(record, chosen, surrounds=surrounds, in_group=in_group):
             raise Refusal(f"“{record.proposal.claim(chosen)}” was not approved: {obstacle}.")
         corrected = "" if decision.is_about(record.proposal.directions) else f"corrected to {in_words(chosen)}"
@@ -120,6 +123,8 @@ class Reviewer:
         opposite = [direction.opposite for direction in approved.directions]
         if mirror.state is State.APPROVED and set(mirror.directions) == set(opposite):
             return mirror
+        if mirror.state is State.DISPUTED:  # that is settled on its own card, which shows the objection
+            raise Overtaken(self._change(seen, mirror))
         return self.approve(seen, opposite, surrounds=True, in_group=True, anew=True)
 
     def reject(self, seen: Seen, reason: str = "") -> Record:
@@ -132,6 +137,14 @@ class Reviewer:
             raise Refusal("This border has no direction, so there is nothing to reject. Say if it is no border today.")
         return self._object(record, seen, Word.REJECT, reason)
 
+    def reject_as_read(self, record: Record, reason: str) -> Record:
+        """Reject the locked record's own claim, whatever has become of it since. That settles no dispute."""
+        last = last_word(record, self._name)
+        if last and last.gainsays(record.proposal):
+            return record
+        decision = self._decision(record, Seen.of(record), Word.REJECT, record.proposal.directions, reason)
+        return self._say(record, decision._replace(settles=False), f"rejected “{record.proposal.claim()}”")
+
     def deny_border(self, seen: Seen, reason: str = "") -> Record:
         """Say that the two places are no neighbours today. That rejects every claim, whichever is read later."""
         if (record := self._find(seen)).proposal.task.about.statement_property != "shares_border":
@@ -142,8 +155,9 @@ class Reviewer:
         """Deny both sides of a border. The other side is left as it is if it has been sent to the wiki."""
         yield (record := self.deny_border(seen, reason))
         mirror = mirror_of(self._connection, record)
-        if mirror and mirror.state in (*UNDECIDED, State.APPROVED, State.REJECTED) and not mirror.standing.is_denied:
-            yield self.deny_border(Seen.of(mirror), reason)
+        if mirror and mirror.state in MAY_YET_BE_WRITTEN and not mirror.standing.is_denied:
+            seen = Seen.of(mirror)
+            yield self._object(self._find(seen), seen, Word.NO_BORDER, reason, may_settle=False)
 
     def take_back(self, seen: Seen) -> Record:
         """Take back the reviewer's last decision, as if it had never been made."""
@@ -162,9 +176,10 @@ class Reviewer:
             raise Refusal(f"{self._change(seen, record)} Only they can take that back.")
         return withdraw(self._connection, record, [last], self._name, "decision taken back")
 
-    def _object(self, record: Record, seen: Seen, word: Word, reason: str) -> Record:
+    def _object(self, record: Record, seen: Seen, word: Word, reason: str, *, may_settle: bool = True) -> Record:
         claim = self._directions_seen(seen, record)
         decision = self._decision(record, seen, word, claim or (), reason)
+        decision = decision._replace(settles=decision.settles and may_settle)
         is_current = record.version == seen.version
         if not self._repeats(record, decision):
             claims = (record.directions, record.proposal.directions)

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from bot.domain.chunks import chunked
 from bot.domain.proposals import State, TaskName
 from bot.store import reports
-from bot.store.borders import RECORDS, Record, among, fetch, from_rows, with_ids
+from bot.store.borders import RECORDS, Record, among, fetch, with_ids
 from bot.store.database import writing
 from bot.store.packing import directions_in
 from bot.store.policy import NOT_PROPOSALS, WRITABLE, Policy, Status
@@ -118,7 +118,7 @@ class Queue:
             yield [*map(tuple, self.connection.execute(query, {"ids": some}).all())]
 
     def pages(self, wanted: Filter) -> Iterator[list[Record]]:
-        return map(from_rows, self.rows(self.ids(wanted)))
+        return (with_ids(self.connection, some) for some in chunked(self.ids(wanted), AT_ONCE))
 
     def count(self, wanted: Filter) -> int:
         query = sa.select(sa.func.count()).select_from(proposals).where(*wanted.conditions(self.policy))

@@ -2,19 +2,21 @@
 
 import random
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Collection
 from typing import NamedTuple
 
 import sqlalchemy as sa
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.domain.compass import Direction
+from bot.domain.decisions import Word, not_taken_back
 from bot.domain.proposals import Proposal, State, TaskName
 from bot.domain.retractions import JUDGED_WRONG, removal
 from bot.domain.spot_checks import RECENT, ErrorRate, Judgement
 from bot.store.borders import Record, lock, with_ids
 from bot.store.database import writing
-from bot.store.decisions import LONGEST_NOTE, Overtaken, Refusal, Reviewer, Seen, last_word
+from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
 from bot.store.policy import Condition, Policy, Status
 from bot.store.schema import additions, decisions, insert_new, now, proposals, spot_checks
 from bot.store.watching import additions_with, open_retractions, put_retractions
@@ -25,6 +27,11 @@ column = spot_checks.c
 class Drawn(NamedTuple):
     id: int
     record: Record
+
+    @classmethod
+    def of(cls, check: int, record: Record) -> "Drawn":
+        """What is judged is the bot's own claim, even if a reviewer has corrected that since."""
+        return cls(check, replace(record, correction=()))
 
 
 class Rates(Struct, frozen=True):
@@ -69,12 +76,12 @@ def unjudged(connection: sa.Connection, wiki: str) -> list[Drawn]:
     rows = connection.execute(spot_checks.select().filter_by(wiki=wiki, verdict=None).order_by(column.id)).all()
     records = {record.id: record for record in with_ids(connection, (row.proposal_id for row in rows))}
     found = ((row, records.get(row.proposal_id)) for row in rows)
-    return [Drawn(row.id, record) for row, record in found if record and _as_drawn(record, row.directions)]
+    return [Drawn.of(row.id, it) for row, it in found if it and _as_drawn(it.proposal.directions, row.directions)]
 
 
 def find_drawn(connection: sa.Connection, check: int) -> Drawn | None:
     ids = connection.scalars(sa.select(column.proposal_id).filter_by(id=check)).all() if check < 2**31 else ()
-    return next((Drawn(check, record) for record in with_ids(connection, ids)), None)
+    return next((Drawn.of(check, record) for record in with_ids(connection, ids)), None)
 
 
 def verdict_of(connection: sa.Connection, check: int, name: str | None) -> tuple[Record, Judgement] | None:
@@ -96,15 +103,15 @@ def judge(connection: sa.Connection, drawn: Drawn, verdict: Judgement, name: str
         return False
     if row.verdict and row.reviewer != name:
         raise Refusal(f"{row.reviewer} has judged “{record.claim}” to be {row.verdict}. Only they can change that.")
-    if not _as_drawn(record, row.directions):
+    if not _as_drawn(record.proposal.directions, row.directions):
         raise Refusal(f"The proposal has changed since it was drawn. It now says “{record.claim}”.")
     if len(note) > LONGEST_NOTE:
         raise Refusal(f"The note has {len(note):,} characters; shorten it to {LONGEST_NOTE:,}.")
-    with suppress(Overtaken):  # it is written, or no longer proposed
-        if verdict is Judgement.WRONG:
-            reviewer.reject(Seen.of(record), note or "wrong in a spot check")
-        elif row.verdict and last_word(record, name):
-            reviewer.take_back(Seen.of(record))
+    own = (each for each in not_taken_back(record.decisions) if (each.reviewer, each.word) == (name, Word.REJECT))
+    if verdict is Judgement.WRONG:
+        reviewer.reject_as_read(record, note or "wrong in a spot check")
+    elif row.verdict and (rejections := [each for each in own if each.gainsays(record.proposal)]):
+        withdraw(connection, record, rejections, name, "verdict changed")
     given = {"verdict": verdict, "reviewer": name, "judged": now(), "note": note}
     connection.execute(spot_checks.update().filter_by(id=drawn.id).values(given))
     return True
@@ -112,19 +119,17 @@ def judge(connection: sa.Connection, drawn: Drawn, verdict: Judgement, name: str
 
 def propose_removals(engine: sa.Engine, policy: Policy) -> None:
     """Let a removal wait for each standing edit that was judged wrong, and for none whose verdict was changed."""
-    wrong = sa.select(column.proposal_id, column.reviewer, column.note).filter_by(verdict=Judgement.WRONG)
+    query = spot_checks.select().filter_by(verdict=Judgement.WRONG, wiki=policy.wiki)
     with engine.connect() as connection:
-        said = {
-            id_: ": ".join(filter(None, words))
-            for id_, *words in connection.execute(wrong.where(column.wiki == policy.wiki))
-        }
+        wrong = {row.proposal_id: row for row in connection.execute(query)}
+        said = {id_: ": ".join(filter(None, (row.reviewer, row.note))) for id_, row in wrong.items()}
         made, waiting = additions_with(connection, said), open_retractions(connection, policy.wiki)
     wanted: dict[tuple[str, int], Proposal | None] = {
         (edit.item, id_): removal(
             replace(record.proposal, directions=record.directions), step, JUDGED_WRONG._replace(detail=said[id_])
         )
         for id_, (record, edit, step) in made.items()
-        if record.state is State.WRITTEN
+        if record.state is State.WRITTEN and _as_drawn(record.directions, wrong[id_].directions)
     }
     for each in waiting:
         assert each.retracts
@@ -160,5 +165,5 @@ def recent_rate(connection: sa.Connection, wiki: str, task: TaskName) -> ErrorRa
     return ErrorRate.of(connection.scalars(query.order_by(column.judged.desc()).limit(RECENT)))
 
 
-def _as_drawn(record: Record, directions: str) -> bool:
-    return set(record.proposal.directions) == set(filter(None, directions.split(",")))
+def _as_drawn(directions: Collection[Direction], drawn: str) -> bool:
+    return set(directions) == set(filter(None, drawn.split(",")))

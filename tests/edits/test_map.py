@@ -94,3 +94,17 @@ def test_the_task_has_test_edits_and_a_batch_of_its_own(site, operator, pair, mo
     assert [result.edits for result in operator.apply_all()] == [1, 1]
     assert operator.apply().edits == 0
     assert [*map(site.directions, (*by_article, *by_map))] == [["north"], [], ["east"], []]
+
+
+def test_what_was_accepted_unseen_waits_once_a_person_reverts_the_other_side(site, operator, pair):
+    first, second = operator.store(*pair(Line.at(80, "shapes"), Line.at(260, "shapes")))
+    with writing(operator.engine) as connection:
+        for number in (1, 2):
+            Reviewer(connection, "Rita", PRINCIPAL_POINTS).approve(Seen(number, 1), by_sample=True)
+    operator.apply(max_edits=1)
+    site.remove_directions(first)
+    operator.apply()
+    assert (operator.state(first), operator.state(second), site.directions(second)) == ("reverted", "open", [])
+    operator.review(second)
+    operator.apply()
+    assert site.directions(second) == ["west"]

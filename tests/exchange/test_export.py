@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bot.domain.compass import POINTS, Direction
-from bot.domain.evidence import Quote, Stance
+from bot.domain.evidence import ApprovedBack, Quote, Stance, StatementBack
 from bot.domain.proposals import Reason
 from bot.domain.statements import snak
 from bot.exchange import export, sheet, wikitext
@@ -28,7 +28,7 @@ from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue
 from bot.store.schema import now, runs
 from tests.edits.site import claim
-from tests.factories import DOUBT, WIKI, proposal, store
+from tests.factories import DOUBT, WIKI, mapped_pair, proposal, store
 from tests.review.samples import MARKUP, hostile, parse, suburb, text_of, waiting
 
 EARTH = "http://www.wikidata.org/entity/Q2"
@@ -90,6 +90,33 @@ def test_quickstatements_leave_out_an_approval_once_the_article_says_otherwise(e
     store(engine, waiting(1, directions=("west",)))
     commands, said = quickstatements()
     assert (commands, "it now gives “Brill 1 lies west of Arden 1”" in said) == ([], True)
+
+
+@pytest.mark.parametrize("now_read", [{"directions": ("west",)}, {"directions": (), "skipped": Reason("no article")}])
+def test_quickstatements_do_not_cite_a_changed_article_for_a_direction_that_was_kept(engine, quickstatements, now_read):
+    decide(engine, "approve", store(engine, [proposal(directions=("north", "east"))])[0], [Direction.E])
+    store(engine, [proposal(**now_read)])
+    commands, said = quickstatements()
+    assert (commands, "left out Q1 Q2" in said) == ([], True)
+
+
+def test_quickstatements_cite_the_neighbours_statement_only_once_it_has_the_direction(engine, quickstatements):
+    def following(kind):
+        return mapped_pair(evidence=(kind("", (Direction.E,), stance=Stance.SOURCE),))[:1]
+
+    decide(engine, "approve", store(engine, following(ApprovedBack))[0])
+    assert quickstatements()[0] == []
+    store(engine, following(StatementBack))
+    assert quickstatements()[0] == [["Q1", "P47", "Q2", "P654", "Q684", "S3452", "Q2"]]
+
+
+def test_quickstatements_leave_out_what_was_accepted_unseen_once_its_other_side_is_rejected(engine, quickstatements):
+    ours, theirs = store(engine, mapped_pair())
+    with writing(engine) as connection:
+        Reviewer(connection, "Bob", POINTS).approve(Seen.of(ours), by_sample=True)
+    decide(engine, "reject", theirs)
+    commands, said = quickstatements()
+    assert (commands, "the same border on the neighbour's item" in said) == ([], True)
 
 
 def test_quickstatements_need_a_recent_reading(engine, quickstatements):

@@ -41,3 +41,10 @@ def test_the_objector_still_finds_it_once_it_is_written(engine, team):
     set_state(engine, records(engine)[0], State.WRITTEN)
     [group] = team["Bob"].get("/decisions.json").json["groups"]
     assert [card["status"] for card in group["cards"]] == ["written"]
+
+
+def test_an_objector_does_not_win_by_approving_another_direction(engine, team):
+    assert post(team["Bob"], "/approve", seen="1.3", direction="west").status_code == 422
+    assert records(engine)[0].state is State.DISPUTED
+    post(team["Cy"], "/approve", seen="1.3", direction="west")
+    assert (records(engine)[0].state, records(engine)[0].directions) == (State.APPROVED, ("west",))

@@ -261,3 +261,48 @@ def test_a_border_whose_passage_is_too_new_keeps_its_place_unfinished(engine, cl
     store(engine, [proposal(skipped=Reason(TOO_NEW))])
     assert client.get("/coverage.json").json["totals"]["left"] == 1
     assert TOO_NEW[1:] in client.get("/places/Q1").text
+
+
+@pytest.mark.parametrize("doubts", [(), (DOUBT,)])
+def test_a_passage_that_is_too_new_is_not_accepted_with_the_rest(engine, client, doubts):
+    quote, bearing = proposal().evidence
+    store(engine, [proposal(evidence=(replace(quote, stood_days=0), bearing), doubts=doubts)])
+    assert TOO_NEW[1:] in client.get("/places/Q1").text
+    submit(client, "/places/Q1")
+    assert states(engine) == ["open"]
+
+
+@pytest.mark.parametrize(
+    ("state", "columns", "warning"),
+    [
+        (State.REJECTED, {}, "rejected “Arden lies west of Brill”"),
+        (State.APPROVED, {"correction": "northwest"}, "you approved “Arden lies northwest of Brill”"),
+        (State.OPEN, {"hold": "somebody may have removed it"}, "somebody may have removed it"),
+    ],
+)
+def test_what_stands_against_the_other_side_is_told_and_not_overruled_unasked(
+    engine, settings, client, state, columns, warning
+):
+    mirror = set_state(engine, store(engine, mapped_pair())[1], state, settings.review.name, **columns)
+    assert all(warning in text_of(parse(client.get(path).text)) for path in ("/proposals/1", "/places/Q1"))
+    submit(client, "/proposals/1", direction="east")
+    assert said(engine) == [("approved", ["east"]), (state, [*mirror.directions])]
+
+
+def dispute_the_other_side(engine, settings):
+    store(engine, mapped_pair())
+    post(visitor(settings, "Ada"), "/approve", seen="2.1")
+    post(visitor(settings, "Bob"), "/reject", seen="2.2")
+
+
+def test_a_dispute_is_not_settled_from_the_other_side(engine, settings, client):
+    dispute_the_other_side(engine, settings)
+    assert post(client, "/approve", seen="1.1", mirror="2.3").status_code == 409
+    assert states(engine) == ["approved", "disputed"]
+
+
+def test_no_border_holds_for_a_disputed_other_side_when_its_objector_gives_way(engine, settings, client):
+    dispute_the_other_side(engine, settings)
+    post(client, "/no-border", seen="1.1")
+    post(visitor(settings, "Bob"), "/take-back", seen=f"2.{records(engine)[1].version}")
+    assert states(engine) == ["rejected", "disputed"]

@@ -89,6 +89,16 @@ def test_a_reverted_revision_gives_a_correction_for_each_side(editable, operator
     assert on_the_wiki(editable, "Q1") == (["northeast"], [restored - 1])
 
 
+def test_removing_a_correction_does_not_bring_back_the_vandalised_direction(editable, operator, write, watch):
+    editable.wikipedia.undo("Arden", write(NORTH, NORTHEAST))
+    watch()
+    approve_and_apply(operator)
+    editable.wikipedia.put("Arden", UNSTATED, days_ago=0)
+    watch()
+    assert approve_and_apply(operator).outcomes == {"saved": 2}
+    assert [on_the_wiki(editable, item) for item in ("Q1", "Q2")] == [([], [])] * 2
+
+
 def test_a_passage_that_is_gone_gives_a_removal(editable, operator, write, watch):
     before = editable.wikidata.entity("Q1")
     write(NORTH)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from bot.domain.evidence import Check
-from bot.domain.proposals import State, TaskName
+from bot.domain.proposals import HAS_DIRECTION, State, TaskName
 from bot.domain.spot_checks import ErrorRate, Judgement
 from bot.review.app import create_app
 from bot.settings import Settings
@@ -81,6 +81,50 @@ def test_wrong_rejects_what_is_ready_and_proposes_to_remove_what_is_written(
     assert (heading, "2 of 4 wrong: 50.0% (95% interval 15.0% to 85.0%)" in figure) == (HEADING, True)
     borderbot("apply", "--write", env={"BORDERBOT_EDITING__MAX_ERROR_RATE": "0.5"})
     assert site.directions(ready) == ["west"]
+
+
+def judge(engine, drawn, verdict):
+    with writing(engine) as connection:
+        spot_checks.judge(connection, drawn, verdict, "Ada")
+    spot_checks.propose_removals(engine, Policy.of(Settings()))
+
+
+def draw_one(engine):
+    spot_checks.draw(engine, Policy.of(Settings()), 1, None, None)
+    with engine.connect() as connection:
+        return spot_checks.unjudged(connection, Settings().wikis.wikibase)[0]
+
+
+def test_wrong_holds_for_a_proposal_that_was_withdrawn_and_comes_back(site, operator):
+    (border,) = operator.store(*site.borders("north"))
+    drawn = draw_one(operator.engine)
+    operator.store(replace(border, skipped=HAS_DIRECTION))
+    judge(operator.engine, drawn, Judgement.WRONG)
+    operator.store(border)
+    assert (operator.apply().edits, operator.state(border)) == (0, State.REJECTED)
+
+
+@pytest.mark.parametrize("corrector", ["Ada", "Bob"])
+def test_a_verdict_is_about_the_bots_claim_and_leaves_a_correction_alone(site, operator, corrector):
+    (border,) = operator.store(*site.borders("north"))
+    draw_one(operator.engine)
+    operator.review(border, reviewer=corrector, correction="west")
+    drawn = draw_one(operator.engine)
+    assert drawn.record.directions == ("north",)
+    for verdict in (Judgement.WRONG, Judgement.RIGHT, Judgement.WRONG):
+        judge(operator.engine, drawn, verdict)
+    operator.apply()
+    spot_checks.propose_removals(operator.engine, Policy.of(Settings()))
+    assert (site.directions(border), len(operator.records())) == (["west"], 1)
+
+
+def test_a_removal_leaves_what_somebody_has_given_a_reference(site, operator):
+    (border,) = operator.store(*site.borders("north"))
+    operator.apply()
+    judge(operator.engine, draw_one(operator.engine), Judgement.WRONG)
+    set_state(operator.engine, operator.records()[-1], State.APPROVED)
+    site.add_reference(border)
+    assert (operator.apply().outcomes, site.directions(border)) == ({"stale": 1}, ["north"])
 
 
 def test_a_written_statement_of_its_own_is_removed_whole(site, operator, judge_in_a_sheet, watch):
