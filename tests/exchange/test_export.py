@@ -275,7 +275,7 @@ def test_an_export_that_is_shared_among_processes_is_the_same_file(engine, setti
 
 def test_every_account_is_exported_with_its_language_and_both_places(engine, borderbot):
     french = Quote(
-        "frwiki", "Brille", 9, "Au sud : Arden.", side="neighbour", directions=("north",), stance=Stance.AGREES
+        "frwiki", "Brille", 9, "Au sud : Arden.", side="neighbour", directions=(Direction.N,), stance=Stance.AGREES
     )
     store(engine, [proposal(evidence=(*proposal().evidence, french))])
     for form in export.LAYOUTS:
