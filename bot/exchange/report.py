@@ -148,7 +148,7 @@ class ApprovalReport:
 
         yield (
             f"Among the {found.statements:,} statements that are or would be written without review. Each limit is a "
-            "setting, which the operator will change if asked. What passes a limit goes to review.\n"
+            "setting, which the operator will change if asked. What passes a limit waits for review.\n"
         )
         rows = (
             ("Several directions on one statement", share(found.several_directions), f"{gate.max_directions}"),
