@@ -100,6 +100,27 @@ review:
 map: # The task that takes a direction from the neighbour's statement, the shapes or the coordinates where no article gives one
   always_review: true # It needs a bot approval of its own, so a person decides on every proposal
 
+neighbours: # The task that adds missing border statements (P47). A class stands for its subclasses too
+  always_review: true # It needs a bot approval of its own, so a person decides on every proposal. If off, two sources must agree
+  # Copied from the neighbour's statement, as are start and end time: coordinate location, statement is subject of, criterion
+  # used, length, nature of statement. With any other qualifier, a person decides
+  copied_qualifiers: [P625, P805, P1013, P2043, P5102]
+  levels: # Two places of different classes are neighbours only on the same level
+    country: [Q6256, Q3624078] # country, sovereign state
+    region: [Q10864048] # first-level administrative division
+    district: [Q13220204, Q13221722] # second-level and third-level administrative division
+    municipality: [Q15284] # municipality
+    settlement: [Q486972, Q515, Q3957, Q532, Q5084] # human settlement, city, town, village, hamlet
+  # Administrative, political and human-geographic territorial entities, which may be on any level
+  unit_classes: [Q56061, Q15916867, Q1048835, Q15642541]
+  # No place of today: historical country, former unit, municipality and settlement, abandoned village, ghost town
+  former_classes: [Q3024240, Q19953632, Q19730508, Q22674925, Q350895, Q74047]
+  # No neighbour: waters (two lines); mountains, valleys, deserts, forests, parks and continents; roads, railways and wiki pages
+  feature_classes: [Q15324, Q9430, Q165, Q1973404, Q1322134, Q39594, Q37901, Q23397, Q131681,
+    Q355304, Q4022, Q12284,
+    Q8502, Q46831, Q54050, Q39816, Q8514, Q4421, Q473972, Q46169, Q5107,
+    Q83620, Q34442, Q79007, Q728937, Q4167410, Q13406463]
+
 part_of: # The task that finds the parent (P131) of German places. The classes must be listed in full: subclasses do not count
   always_review: true # P131 needs a bot approval of its own, so a person decides on every proposal
   sentences: 3 # How many of an article's first sentences are read

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.processes import measure
 from bot.domain.compass import Direction
+from bot.domain.places import Item
 from bot.settings import Settings
 from bot.sources.base import Wanted
 from bot.sources.boundaries import BoundaryFiles, WithBoundaries
@@ -44,7 +45,7 @@ def main(snapshot: str, boundaries: str, key: str) -> None:
     unopposed = 0
     for (one, other), (decision, directions) in found.items():
         if one < other and (back := found.get((other, one))):
-            pairs[other in source.touching(one), decision == "write"] += 1
+            pairs[other in source.touching([Item(one)]).get(one, ()), decision == "write"] += 1
             unopposed += back != (decision, [Direction(each).opposite for each in directions])
     touching, apart = (pairs[touch, True] + pairs[touch, False] for touch in (True, False))
     print(f"Pairs that touch: {touching:,}, of which {pairs[True, True] / touching:.1%} are ready")

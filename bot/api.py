@@ -52,7 +52,7 @@ def read_places(
     reader = make_task(TaskName(task), settings)
     source = open_source(scope, reader.wanted, Path(snapshot) if snapshot else None, settings, Stop())
     batches = in_batches(source.subjects(reader.wanted))
-    return [LogRecord.of(*result) for batch in batches for result in read_unstored(reader, source, batch, settings)]
+    return [LogRecord.of(*result) for result in read_unstored(reader, source, batches, settings)]
 
 
 class Reading(NamedTuple):

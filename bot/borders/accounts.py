@@ -42,7 +42,9 @@ def check_accounts(borders: Sequence[Border], checker: Checker) -> list[Answers]
 def quotes_of(account: Account, answers: Answers) -> Iterator[Quote]:
     """A quote for each sentence that was checked, or else for the first that a reader doubts."""
     known = {claim: answers.get((account.language, claim)) for claim in account.claims}
-    shown = [claim for claim, checked in known.items() if checked and checked.directions] or _first_read(account)
+    shown = [
+        claim for claim, checked in known.items() if checked and (checked.directions or claim.is_read)
+    ] or _first_read(account)
     groups = defaultdict(list)
     for claim in shown:
         groups[claim.sentence, claim.section, _doubts(claim, known[claim])].append(claim)

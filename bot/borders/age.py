@@ -34,7 +34,7 @@ def look_back(source: Source, dossiers: Iterable[Dossier], asked: Mapping[str, A
     older = articles_by_place(source, [asked[id_]._replace(sites=sites[id_]) for id_ in sites], settled=True)
     for border, account, id_ in young:
         for article in (each for each in older[id_] if isinstance(each, ReadArticle) and each.site == account.site):
-            if _readings(account.claims) <= _readings(article.found.claims):
+            if says_the_same(account.claims, article.found.claims):
                 settled = replace(account, revision=article.revision, stood_days=rule.stood(article.timestamp))
                 border.accounts = tuple(settled if each is account else each for each in border.accounts)
 
@@ -44,7 +44,7 @@ def on_what_has_stood(proposal: Proposal, days: float, ids: Vocabulary) -> Propo
 
     If that leaves a doubt on the same side's article, a person decides: a busy article would else wait for ever.
     """
-    young = [piece for piece in proposal.evidence if isinstance(piece, Quote) and _is_young(piece.stood_days, days)]
+    young = [piece for piece in proposal.evidence if isinstance(piece, Quote) and is_young(piece.stood_days, days)]
     left = reweighed(proposal, young, ids) if young and not proposal.doubts else None
     if not left or set(left.directions) != set(proposal.directions):
         return proposal
@@ -60,7 +60,7 @@ def _decisive_and_young(border: Border, dossier: Dossier, rule: AgeRule) -> Iter
     sure = [account for account in border.accounts if _sure_directions(account)]
     if sure and all(each and (each.place.point or each.shape) for each in (dossier.subject, border.neighbour)):
         sure = _enough(sure, rule)
-    return (account for account in sure if _is_young(account.stood_days, rule.days))
+    return (account for account in sure if is_young(account.stood_days, rule.days))
 
 
 def _enough(sure: Sequence[Account], rule: AgeRule) -> list[Account]:
@@ -68,17 +68,21 @@ def _enough(sure: Sequence[Account], rule: AgeRule) -> list[Account]:
     alike: dict[frozenset[Direction], list[Account]] = {}
     for account in (each for each in sure if each.side == sure[0].side):
         alike.setdefault(frozenset(_sure_directions(account)), []).append(account)
-    return [same[0] for same in alike.values() if all(_is_young(each.stood_days, rule.days) for each in same)]
+    return [same[0] for same in alike.values() if all(is_young(each.stood_days, rule.days) for each in same)]
+
+
+def says_the_same(young: Iterable[Claim], older: Iterable[Claim]) -> bool:
+    return _readings(young) <= _readings(older)
 
 
 def _readings(claims: Iterable[Claim]) -> set[object]:
     """What must be the same in two revisions. The text around a passage may differ, if it raises no other doubt."""
-    return {(it.neighbour, it.directions, it.sentence, it.doubt, it.link) for it in claims if it.directions}
+    return {(it.neighbour, it.directions, it.sentence, it.doubt, it.link) for it in claims if it.is_read}
 
 
 def _sure_directions(account: Account) -> set[Direction]:
     return {direction for claim in account.claims if not claim.doubt for direction in claim.directions}
 
 
-def _is_young(stood_days: float | None, days: float) -> bool:
+def is_young(stood_days: float | None, days: float) -> bool:
     return stood_days is not None and stood_days < days

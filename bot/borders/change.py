@@ -8,7 +8,7 @@ from bot.domain.evidence import ApprovedBack, Quote, StatementBack
 from bot.domain.outcomes import AlreadyDone, Awaiting, Differs, Invalid, Outcome, Stale
 from bot.domain.places import Item, Statement, Unavailable
 from bot.domain.proposals import Proposal
-from bot.domain.references import citing_inference
+from bot.domain.references import citing_inferences
 from bot.domain.statements import (
     Json,
     entity_in,
@@ -18,6 +18,7 @@ from bot.domain.statements import (
     parts,
     qualifier_parts,
     qualifiers_of,
+    reference,
     statements_of,
     without,
 )
@@ -106,7 +107,7 @@ class AddInferredDirections(AddDirections):
 
     def __init__(self, proposal: Proposal, ids: Vocabulary) -> None:
         super().__init__(proposal, ids)
-        self._inference = citing_inference(proposal, self._directions, ids)
+        self._inference = citing_inferences(proposal, self._directions, ids)
         self.heading += ", inferred from the map or from the neighbour's statement" if self._inference else ""
 
     def obstacle_among(self, related: Mapping[str, Item | Unavailable]) -> Outcome | None:
@@ -125,11 +126,7 @@ class AddInferredDirections(AddDirections):
         return Stale(f"the statement on {self.target} now has {said}; run again")
 
     def statement(self, entity: Json) -> Json:
-        snaks: dict[str, list[Json]] = {}
-        for each in self._inference:
-            snaks.setdefault(each["property"], []).append(each)
-        references = [{"snaks": snaks, "snaks-order": [*snaks]}] if snaks else []
-        return extended(super().statement(entity), references=references)
+        return extended(super().statement(entity), references=map(reference, self._inference))
 
 
 class ReplaceDirections(AddDirections):

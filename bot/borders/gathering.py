@@ -1,24 +1,22 @@
 """Fetching the dossiers of some subjects from a source."""
 
-import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from bot.borders.age import look_back
-from bot.borders.atlas import MappedPlace, reach_of
+from bot.borders.atlas import MappedPlace
 from bot.borders.dossier import Account, Border, Dossier, OwnDirections, Side
-from bot.borders.library import ArticleRequest, ReadArticle, articles_by_place, sites_worth_reading
+from bot.borders.levels import NAMED_LIKE_A_FEATURE, NO_NEIGHBOURS, Levels
+from bot.borders.library import ReadArticle, articles_by_place
+from bot.borders.places import Places
 from bot.domain.age import AgeRule
 from bot.domain.notes import Gap, Lack, Search
 from bot.domain.places import Item, Place, Statement, Unavailable
 from bot.domain.proposals import HAS_DIRECTION, NO_ARTICLE, PARTLY_READ, Reason
 from bot.settings import Settings
 from bot.sources.base import Source
-from bot.sources.hierarchy import above, fetch_upwards, parents
-
-logger = logging.getLogger(__name__)
+from bot.sources.hierarchy import fetch_upwards, parents
 
 
 class Gatherer:
@@ -31,69 +29,34 @@ class Gatherer:
         self._source, self._settings, self._written = source, settings, written
         self._audit = audit
         self._age_rule = AgeRule(settings.gate.min_age_days, source.read_at)
-        self._items: dict[str, Item | Unavailable] = {}
-        self._positions: dict[str, MappedPlace] = {}
+        self._places = Places(source, settings)
 
     def gather(self, subjects: Sequence[Item]) -> dict[str, Dossier]:
-        self._items |= {subject.id: subject for subject in subjects}
-        self._fetch_neighbours(subjects)
+        self._places.add(subjects)
         statements = {subject.id: [*self._with_skips(subject)] for subject in subjects}
         pairs = [(id_, each.target) for id_ in statements for each, skipped in statements[id_] if not skipped]
-        places = self._known([id_ for pair in pairs for id_ in pair])
-        self._fetch_neighbours(places)
-        requests = self._requests(places)
+        # A finished place may lack neighbours too, so its articles are read for those.
+        finished = [each.id for each in subjects if each.borders and not (self._audit or each.dissolved)]
+        places = self._places.known([*(id_ for pair in pairs for id_ in pair), *finished])
+        self._places.add(places)
+        requests = self._places.requests(places)
         articles = articles_by_place(self._source, [*requests.values()])
         lying_in = [id_ for subject in subjects for id_ in (*parents(subject), subject.country) if id_]
         units = fetch_upwards(self._source, lying_in) | {subject.id: subject for subject in subjects}
-        dossiers = {}
-        for subject in subjects:
-            is_open = any(not skipped for _, skipped in statements[subject.id])
-            dossiers[subject.id] = Dossier(
-                self._position(subject),
+        dossiers = {
+            subject.id: Dossier(
+                self._places.position(subject),
                 [self._border(subject, *each, articles) for each in statements[subject.id]],
-                self._regions(subject, units),
-                (*self._unlocated(subject), *_strangers(subject, articles[subject.id] if is_open else ())),
+                self._places.regions(subject, units),
+                (*self._unlocated(subject), *_strangers(subject, articles.get(subject.id, ()))),
             )
+            for subject in subjects
+        }
+        self._keep_gaps_of_neighbours(dossiers)
         self._forget_own_statements(dossiers)
         self._add_shapes(dossiers.values())
         look_back(self._source, dossiers.values(), requests, self._age_rule)
         return dossiers
-
-    def _fetch_neighbours(self, places: Collection[Item]) -> None:
-        targets = {border.target for place in places for border in place.borders if border.target}
-        if lacking := sorted(targets - self._items.keys()):
-            self._items |= self._source.items(lacking)
-
-    def _known(self, ids: Sequence[str | None]) -> list[Item]:
-        return [item for id_ in dict.fromkeys(ids) if id_ and isinstance(item := self._items[id_], Item)]
-
-    def _neighbours(self, place: Item) -> list[Item]:
-        """The present neighbours.
-
-        A former one often has the name of a present one, which is the one that an article means.
-        """
-        targets = [border.target for border in place.borders if border.current and border.target != place.id]
-        return [neighbour for neighbour in self._known(targets) if not neighbour.dissolved]
-
-    def _is_country(self, place: Item) -> bool:
-        return place.country == place.id or place.is_a(self._settings.wikis.country_classes)
-
-    def _place(self, item: Item) -> Place:
-        language = self._settings.language
-        return Place(item.id, item.label(language), item.point, description=item.description(language))
-
-    def _position(self, item: Item) -> MappedPlace:
-        if item.id not in self._positions:
-            is_country = self._is_country(item)
-            reach = reach_of(item, self._neighbours(item), is_country=is_country)
-            self._positions[item.id] = MappedPlace(self._place(item), item.blur, reach, is_country)
-        return self._positions[item.id]
-
-    def _regions(self, subject: Item, units: Mapping[str, Item]) -> tuple[Place, ...]:
-        """The units above the subject and its country. The nearest, which has the most above itself, comes first."""
-        ids = (above(subject.id, units) | {subject.country or ""}) & units.keys() - {subject.id}
-        nearest_first = sorted(ids, key=lambda id_: (-len(above(id_, units) - {id_}), id_ == subject.country, id_))
-        return tuple(self._named(units[id_]) for id_ in nearest_first)
 
     def _with_skips(self, subject: Item) -> Iterator[tuple[Statement, Reason | None]]:
         """Each statement, and why it is not looked at."""
@@ -103,7 +66,7 @@ class Gatherer:
             if statement.current:
                 chosen.setdefault(statement.target, statement)
         for statement in subject.borders:
-            neighbour = self._items.get(statement.target or "")
+            neighbour = self._places.items.get(statement.target or "")
             reasons = {
                 HAS_DIRECTION.kind: statement.has_direction and not self._audit,
                 "has no direction": not statement.directions and self._audit,
@@ -119,10 +82,6 @@ class Gatherer:
             absent = Reason.of("the neighbour", neighbour) if isinstance(neighbour, Unavailable) else None
             yield statement, next((Reason(kind) for kind, holds in reasons.items() if holds), absent)
 
-    def _requests(self, places: Collection[Item]) -> dict[str, ArticleRequest]:
-        sites = sites_worth_reading(self._source, places, {place.id for place in places if self._is_country(place)})
-        return {place.id: ArticleRequest(place, self._neighbours(place), sites[place.id]) for place in places}
-
     def _border(
         self,
         subject: Item,
@@ -130,12 +89,12 @@ class Gatherer:
         skipped: Reason | None,
         articles: Mapping[str, Sequence[ReadArticle | Reason]],
     ) -> Border:
-        neighbour = next(iter(self._known([statement.target])), None)
+        neighbour = next(iter(self._places.known([statement.target])), None)
         if not neighbour:
             return Border(statement, skipped)
         gaps = tuple(self._gaps(subject, neighbour)) if statement.current else ()
         if skipped:
-            return Border(statement, skipped, MappedPlace(self._place(neighbour)), gaps)
+            return Border(statement, skipped, MappedPlace(self._places.described(neighbour)), gaps)
         accounts, searched = [], []
         sides: list[tuple[Side, Item, Item]] = [("subject", subject, neighbour), ("neighbour", neighbour, subject)]
         for side, place, other in sides:
@@ -149,7 +108,7 @@ class Gatherer:
         backs = (s for s in neighbour.borders if s.target == subject.id and s.current and not s.partial)
         return Border(
             statement,
-            neighbour=self._position(neighbour),
+            neighbour=self._places.position(neighbour),
             gaps=gaps,
             accounts=tuple(accounts),
             searched=tuple(searched),
@@ -160,14 +119,24 @@ class Gatherer:
     def _gaps(self, subject: Item, neighbour: Item) -> Iterator[Gap]:
         yield from self._unlocated(neighbour)
         if not (subject.dissolved or neighbour.dissolved or any(s.target == subject.id for s in neighbour.borders)):
-            yield Gap(Lack.STATEMENT_BACK, self._named(neighbour))
+            yield Gap(Lack.STATEMENT_BACK, self._places.named(neighbour))
 
     def _unlocated(self, item: Item) -> Iterator[Gap]:
         if not (item.point or item.shape_page or item.dissolved):
-            yield Gap(Lack.LOCATION, self._named(item))
+            yield Gap(Lack.LOCATION, self._places.named(item))
 
-    def _named(self, item: Item) -> Place:
-        return Place(item.id, item.label(self._settings.language))
+    def _keep_gaps_of_neighbours(self, dossiers: Mapping[str, Dossier]) -> None:
+        """No statement is missing between a place and a sea, its parent, or the like."""
+        holders: list[tuple[str, Dossier | Border]] = [*dossiers.items()]
+        holders += ((id_, border) for id_, dossier in dossiers.items() for border in dossier.borders)
+        links = {(id_, gap.place.id) for id_, it in holders for gap in it.gaps if gap.lack is not Lack.LOCATION}
+        self._places.fetch({other for _, other in links})
+        pairs = {link: pair for link in links if len(pair := self._places.known(link)) == 2}
+        levels = Levels(self._source, [item for pair in pairs.values() for item in pair], self._settings.neighbours)
+        objections = {link: why.kind for link, pair in pairs.items() if (why := levels.objection(*pair))}
+        wrong = {link for link, why in objections.items() if why in (*NO_NEIGHBOURS, NAMED_LIKE_A_FEATURE.kind)}
+        for id_, it in holders:
+            it.gaps = tuple(gap for gap in it.gaps if gap.lack is Lack.LOCATION or (id_, gap.place.id) not in wrong)
 
     def _forget_own_statements(self, dossiers: Mapping[str, Dossier]) -> None:
         """Drop the neighbours' statements whose direction this bot wrote: they would only echo its own reading."""
@@ -191,12 +160,7 @@ class Gatherer:
             if border.accounts or border.statement_back or self._audit or self._settings.map_silent
         ]
         ids = [position.place.id for dossier, _, neighbour in mapped for position in (dossier.subject, neighbour)]
-        shapes = {}
-        for id_, shape in self._source.shapes(self._known(ids)).items():
-            if isinstance(shape, Unavailable):
-                logger.warning("%s: %s; its coordinates are used", id_, Reason.of("the shape", shape))
-            else:
-                shapes[id_] = msgpack.encode(shape)
+        shapes = self._places.shapes(ids)
         for dossier, border, neighbour in mapped:
             dossier.subject = replace(dossier.subject, shape=shapes.get(dossier.subject.place.id))
             border.neighbour, border.with_shapes = replace(neighbour, shape=shapes.get(neighbour.place.id)), True

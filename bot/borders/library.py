@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.borders.readers import Found, read
+from bot.domain.digests import digest
 from bot.domain.places import Absence, Article, Item, Unavailable, readable, site_language
 from bot.domain.proposals import NO_ARTICLE, OTHER_ARTICLE, Reason
 from bot.sources.base import Source
@@ -34,6 +35,10 @@ class ArticleRequest(NamedTuple):
     place: Item
     neighbours: Sequence[Item]
     sites: Collection[str]
+    newcomers: Sequence[Item] = ()
+    """Further places to take for neighbours, though no statement says so."""
+    sideless: bool = False
+    """Whether to read the neighbours that an article names without a side, too."""
 
 
 def articles_by_place(
@@ -93,7 +98,7 @@ def _read_site(
             expanded = source.expansions(site, sorted(set().union(*(templates[r.place.id] for r in requests))))
         curious = []
         for request in requests:
-            place, neighbours, _ = request
+            place, neighbours, sideless = request.place, [*request.neighbours, *request.newcomers], request.sideless
             article = _own(place, pages[place.sitelinks[site]])
             if isinstance(article, Reason):
                 results[place.id] = article
@@ -103,10 +108,10 @@ def _read_site(
             if number and not (own_links or own_templates):
                 continue
             found = source.remembered(
-                f"{site} {place.id} {number} {settled}",
+                f"{site} {place.id} {number} {settled} {sideless} {digest([each.id for each in request.newcomers])}",
                 (article.revision, place, neighbours, own_links, own_templates),
                 Found,
-                partial(read, replace(article, expansions=own_templates), place, neighbours, own_links),
+                partial(read, replace(article, expansions=own_templates), place, neighbours, own_links, sideless),
             )
             results[place.id] = ReadArticle(site, article.title, article.revision, found, article.timestamp)
             if not (links[place.id].issuperset(found.links) and templates[place.id].issuperset(found.templates)):

@@ -13,7 +13,7 @@ from bot.borders.dossier import Border, Dossier, OwnDirections
 from bot.borders.task import Borders
 from bot.borders.weighing import NEIGHBOUR_ALONE_WITHIN
 from bot.domain.compass import Direction, angle_between, in_words
-from bot.domain.evidence import ApprovedBack, Bearing, Evidence, Line, Quote, Stance, StatementBack
+from bot.domain.evidence import ApprovedBack, Bearing, Evidence, Line, Quote, SharedBorder, Stance, StatementBack
 from bot.domain.gate import broken_conditions
 from bot.domain.places import Item, Place
 from bot.domain.proposals import ARTICLE_FIRST, MAP_NEEDS_REVIEW, NOT_STATED, READER, Proposal, Reason, TaskName
@@ -51,6 +51,8 @@ class Chart(NamedTuple):
     line: Line | None = None
     doubts: tuple[Reason, ...] = ()
     """About the border itself, wherever its direction comes from."""
+    shared: SharedBorder | None = None
+    """Given where both places have a shape."""
 
 
 class FromTheMap:
@@ -163,22 +165,26 @@ def chart(subject: MappedPlace, neighbour: MappedPlace) -> Chart:
     ours, theirs = _land(subject), _land(neighbour)
     places = _drawn(subject, ours, theirs), _drawn(neighbour, theirs, ours)
     found: tuple[Reason, ...] = ()
+    shared = None
     if ours and theirs:
         from bot.borders.contacts import contact
 
         met = contact(ours.land, theirs.land)
         found = met.doubts
+        data_sets = tuple(sorted({each.data_set for each in (ours, theirs) if each.data_set is not None}))
+        touch = map_doubts.APART not in found
+        shared = SharedBorder(touch, round(met.km, 2), data_sets, stance=Stance.AGREES if touch else Stance.CONTRADICTS)
         if met.degrees is not None:
-            data_sets = tuple(sorted({each.data_set for each in (ours, theirs) if each.data_set is not None}))
             line = Line.at(met.degrees, "shapes", data_sets, met.km)
-            return Chart(*places, met.survey(), line, found or (*_against_points(met.degrees, subject, neighbour),))
+            found = found or (*_against_points(met.degrees, subject, neighbour),)
+            return Chart(*places, met.survey(), line, found, shared)
     ends = (replace(each, place=place, shape=None) for each, place in zip((subject, neighbour), places, strict=True))
     _, _, survey, flaw = Atlas().chart(*ends)
     if not (survey and places[0].point and places[1].point):
-        return Chart(*places, doubts=(*found, *filter(None, [flaw])))
+        return Chart(*places, doubts=(*found, *filter(None, [flaw])), shared=shared)
     start, end = sorted((places[0].point, places[1].point))
     degrees = (course(start, end)[0] + 180 * (start != places[0].point)) % 360
-    return Chart(*places, survey, Line.at(degrees, "coordinates"), found)
+    return Chart(*places, survey, Line.at(degrees, "coordinates"), found, shared)
 
 
 class _Shaped(NamedTuple):

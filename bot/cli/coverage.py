@@ -63,6 +63,7 @@ def coverage(
     from bot.store import reports
     from bot.store.coverage import OF_BORDERS, Coverage, refresh
     from bot.store.database import open_database
+    from bot.store.missing import all_gaps, count_missing
     from bot.store.policy import WRITABLE, Policy
 
     form, settings = format_for(output, form, SUFFIXES, CoverageFormat.TABLE), settings_from(config)
@@ -76,8 +77,11 @@ def coverage(
     refresh(engine, policy := Policy.of(settings))
     with engine.connect() as connection:
         chosen = Coverage(connection, wanted.regions, wanted.items, wanted.run)
-        places = chosen.places(with_gaps_only=gaps)
-        listing = listings.gaps(places) if gaps else listings.progress(places, chosen.totals())
+        missing = count_missing(connection, policy, wanted)
+        if gaps:
+            listing = listings.gaps(all_gaps(connection, policy, wanted, chosen))
+        else:
+            listing = listings.progress(chosen.places(), chosen.totals())
         writers = {
             CoverageFormat.TABLE: lambda rows: (printable(line) + "\n" for line in listings.as_table(rows)),
             CoverageFormat.CSV: listings.as_csv,
@@ -93,7 +97,9 @@ def coverage(
         if chosen.size() and not gaps:
             totals = chosen.totals()
             print(f"{percent(totals.share_done)} done; left for a person: {totals.left:,}.", file=sys.stderr)
-        if not chosen.size():
+        if missing and not gaps:
+            print(f"Missing border statements that are proposed: {missing:,}. --gaps lists them.", file=sys.stderr)
+        if not chosen.size() and not (gaps and missing):
             print("No run has read the borders of such a place. `borderbot run` reads them.", file=sys.stderr)
-        elif wanted.items and (unread := len(wanted.items) - chosen.size()):
+        elif wanted.items and not missing and (unread := len(wanted.items) - chosen.size()):
             print(f"Left out, since no run in this selection has read them: {unread:,} of the places.", file=sys.stderr)

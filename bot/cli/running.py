@@ -3,7 +3,7 @@
 import secrets
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.cli.console import MAX_ROWS, progress, show_counts, show_proposals
 from bot.domain.digests import digest
@@ -19,9 +19,9 @@ from bot.pipeline.tasks import make_task
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.coverage import refresh
-from bot.store.database import open_database
+from bot.store.database import Engine, open_database
 from bot.store.policy import Policy
-from bot.store.readings import coming_directions, written_statements
+from bot.store.readings import coming_directions, stored_pairs, written_statements
 from bot.store.runs import Ending, Run
 
 
@@ -36,11 +36,19 @@ class RunRequest(NamedTuple):
     dry: bool = True
 
 
+def recollections(engine: Engine, task: TaskName, wiki: str, settings: Settings) -> dict[str, Any]:
+    """What a task may ask the store while it gathers."""
+    return {
+        "written": partial(written_statements, engine, wiki),
+        "coming": partial(coming_directions, engine, wiki, Policy.of(settings)),
+        "stored": partial(stored_pairs, engine, task, wiki),
+    }
+
+
 def perform_run(job: RunRequest, source: Source, settings: Settings, stop: Stop) -> int:
     """Run the task, store and print its results, and return the id of the run."""
     engine, log = open_database(settings), job.log or new_log(settings, job.task)
-    coming = partial(coming_directions, engine, source.wiki, Policy.of(settings))
-    task = make_task(job.task, settings, partial(written_statements, engine, source.wiki), stop, coming)
+    task = make_task(job.task, settings, stop=stop, **recollections(engine, job.task, source.wiki, settings))
     scope = job.scope + (f", shard {job.shard.number}/{job.shard.of}" if job.shard != WHOLE else "")
     # A snapshot is judged by its content, so only a live run has a listing to go on with.
     recipe = secrets.token_hex(16) if job.snapshot else digest(scope, method_digest(settings))

@@ -54,7 +54,7 @@ def snapshot(
     mapped = with_boundaries(source, boundaries, settings)
     try:
         with progress() as advance:
-            for batch in in_batches(source.subjects(reader.wanted), limit=limit):
+            for batch in in_batches(mapped.subjects(reader.wanted), limit=limit):
                 source.add_subjects(batch)
                 reader.gather(mapped, [*readable(source.items(batch)).values()])
                 advance(len(batch))

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Literal
 from urllib.parse import quote
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction, angle_between, in_words
@@ -170,7 +170,7 @@ class Quote(Piece, frozen=True, tag="sentence"):
         return f"{article} {says}.{unsure}"
 
     def judged(self, directions: Collection[Direction]) -> "Quote":
-        if self.stance is Stance.SOURCE and set(self.directions) <= set(directions):
+        if not self.directions or (self.stance is Stance.SOURCE and set(self.directions) <= set(directions)):
             return self
         return replace(self, stance=Stance.SILENT if self.doubts else stance_towards(directions, self.directions))
 
@@ -247,11 +247,23 @@ class Line(Bearing, frozen=True, tag="line"):
     def describe(self, subject: str, neighbour: str) -> str:
         ends = "the middles of their shapes" if self.basis == "shapes" else "their coordinates"
         lies = f"{neighbour} lies {self.direction} of {subject} ({round(self.degrees) % 360}°)"
-        shared = f" They share about {float(f'{self.km:.2g}'):,g} km of border." if self.km else ""
-        files = in_words(f"the data set {item}" if item else "a boundary file" for item in self.data_sets)
-        return f"By the line between {ends}, {lies}.{shared}" + (
-            f" The shapes are from {files}." if self.data_sets else ""
-        )
+        shared = f" They share {_length(self.km)} of border." if self.km else ""
+        return f"By the line between {ends}, {lies}.{shared}{_origin(self.data_sets)}"
+
+
+class SharedBorder(Piece, frozen=True, tag="shapes"):
+    """Whether two shapes touch, where the border itself is in question."""
+
+    touch: bool
+    km: float = 0.0
+    """The length of the border between their main parts, roughly."""
+    data_sets: tuple[str, ...] = ()
+    """As in `Line`."""
+
+    def describe(self, subject: str, neighbour: str) -> str:
+        meet = "touch, but their main parts share no stretch of border" if self.touch else "do not touch"
+        meet = f"share {_length(self.km)} of border" if self.km else meet
+        return f"The shapes of {subject} and {neighbour} {meet}.{_origin(self.data_sets)}"
 
 
 class StatementBack(Piece, frozen=True, tag="statement"):
@@ -264,14 +276,23 @@ class StatementBack(Piece, frozen=True, tag="statement"):
 
     It can contradict, never agree.
     """
+    inferred: bool = False
+    """It cites the map or another statement. This and the qualifiers are given only for a new statement."""
+    copied: tuple[str, ...] = ()
+    """Its qualifiers that hold from this side too, each a snak in JSON."""
+    left_out: tuple[str, ...] = ()
+    """Its other qualifiers, but for directions."""
 
     def describe(self, subject: str, neighbour: str) -> str:
         says = _puts(self.directions, subject, neighbour, from_the_neighbour=True)
-        echo = " It was imported from Wikipedia, so it does not count as independent support." if self.imported else ""
-        return f"The Wikidata statement on {neighbour} {says}.{echo}"
+        origin = "imported from Wikipedia" if self.imported else "inferred itself" if self.inferred else ""
+        echo = origin and f" It was {origin}, so it does not count as independent support."
+        properties = dict.fromkeys(json.decode(each)["property"] for each in self.copied)
+        copied = f" These of its qualifiers are copied: {in_words(properties)}." if properties else ""
+        return f"The Wikidata statement on {neighbour} {says}.{echo}{copied}"
 
     def judged(self, directions: Collection[Direction]) -> "StatementBack":
-        if self.stance is Stance.SOURCE and set(self.directions) == set(directions):
+        if not self.directions or (self.stance is Stance.SOURCE and set(self.directions) == set(directions)):
             return self
         stance = stance_towards(directions, self.directions)
         return replace(self, stance=Stance.SILENT if self.imported and stance is Stance.AGREES else stance)
@@ -317,7 +338,7 @@ class Hierarchy(Piece, frozen=True, tag="hierarchy"):
         return " ".join(said)
 
 
-Evidence = Quote | Bearing | Line | StatementBack | ApprovedBack | Hierarchy
+Evidence = Quote | Bearing | Line | SharedBorder | StatementBack | ApprovedBack | Hierarchy
 
 
 def judged(evidence: Sequence[Evidence], survey: Survey | None, directions: Sequence[Direction]) -> list[Evidence]:
@@ -326,7 +347,17 @@ def judged(evidence: Sequence[Evidence], survey: Survey | None, directions: Sequ
     if old and not survey:  # release 0.1.0 stored none
         survey = Survey(old.basis, (old.degrees,))
     accounts = [piece.judged(directions) for piece in evidence if isinstance(piece, Quote | StatementBack)]
-    return [*accounts, Bearing.of(survey, directions)] if survey else [*accounts]
+    found: list[Evidence] = [*accounts, *(piece for piece in evidence if isinstance(piece, SharedBorder))]
+    return [*found, Bearing.of(survey, directions)] if survey else found
+
+
+def _length(km: float) -> str:
+    return f"about {float(f'{km:.2g}'):,g} km"
+
+
+def _origin(data_sets: Sequence[str]) -> str:
+    files = in_words(f"the data set {item}" if item else "a boundary file" for item in data_sets)
+    return f" The shapes are from {files}." if data_sets else ""
 
 
 def judged_afresh(
@@ -337,6 +368,8 @@ def judged_afresh(
 
 
 def _puts(directions: Sequence[Direction], subject: str, neighbour: str, *, from_the_neighbour: bool) -> str:
+    if not directions:
+        return f"names {subject} as a neighbour"
     if not from_the_neighbour:
         return f"puts {neighbour} {in_words(directions)} of {subject}"
     stated = in_words(direction.opposite for direction in directions)

@@ -25,6 +25,7 @@ class Search(Struct, frozen=True, omit_defaults=True):
 
 class Lack(StrEnum):
     STATEMENT = "named as a neighbour, but no statement says so"
+    PROPOSED = "a neighbour by its own statement or by the map, but no statement here says so"
     STATEMENT_BACK = "has no statement back"
     END = "is no neighbour today, a reviewer says, but the statement has no end time"
     LOCATION = "has no location"

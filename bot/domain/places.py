@@ -49,6 +49,12 @@ class Statement(Struct, frozen=True):
     plain_direction: bool = False
     """It has the qualifier "direction" (P560), which some editors use in place of P654."""
     referenced: bool = False
+    from_wikipedia: bool = False
+    """A reference names a Wikipedia, with or without a revision."""
+    inferred: bool = False
+    """A reference says that it was inferred, from the map or from another statement."""
+    qualifiers: tuple[str, ...] = ()
+    """Those of a border statement, but for its directions. Each is a snak in JSON."""
 
     @property
     def current(self) -> bool:
@@ -82,6 +88,8 @@ class Item(Struct, frozen=True):
     official_languages: tuple[str, ...] = ()
     language_code: str | None = None
     """Set only if the item is a language."""
+    subclass_of: tuple[str, ...] = ()
+    """Set only if the item is a class."""
 
     def is_a(self, classes: Collection[str]) -> bool:
         """Whether a current statement makes it a direct instance of one of these classes."""

@@ -171,8 +171,9 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     def claim(self, directions: tuple[Direction, ...] = ()) -> str:
         """The proposal in words, with other directions if given."""
         target = self.target.label if self.target else "nothing"
-        words = in_words(directions or self.directions or ["…"])
-        return self.task.about.claim.format(subject=self.subject.label, target=target, directions=words)
+        directions = directions or self.directions
+        wording = self.task.about.wording(directions)
+        return wording.format(subject=self.subject.label, target=target, directions=in_words(directions or ["…"]))
 
 
 class State(StrEnum):

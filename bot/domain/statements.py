@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+import uuid
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -21,6 +22,25 @@ def snak(property_id: str, kind: str, value: object) -> Json:
 
 def item_snak(property_id: str, item: str) -> Json:
     return snak(property_id, "wikibase-entityid", {"entity-type": "item", "numeric-id": int(item[1:]), "id": item})
+
+
+def snak_as_text(snak: Json) -> str:
+    """As JSON, without what the wiki adds to it."""
+    return json.dumps({key: snak[key] for key in ("snaktype", "property", "datavalue") if key in snak}, sort_keys=True)
+
+
+def reference(snaks: Iterable[Json]) -> Json:
+    grouped: dict[str, list[Json]] = {}
+    for each in snaks:
+        grouped.setdefault(each["property"], []).append(each)
+    return {"snaks": grouped, "snaks-order": [*grouped]}
+
+
+def new_statement(subject: str, property_id: str, item: str) -> Json:
+    """Its id is the same at every attempt, by any operator, so that a repeat can never make a second statement."""
+    name = uuid.uuid5(uuid.NAMESPACE_URL, f"borderbot/{subject}/{property_id}/{item}")
+    mainsnak = item_snak(property_id, item)
+    return {"id": f"{subject}${str(name).upper()}", "type": "statement", "rank": "normal", "mainsnak": mainsnak}
 
 
 def entity_in(snak: Json) -> str | None:

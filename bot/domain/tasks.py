@@ -1,6 +1,6 @@
 """The kinds of edit, each described once. Other code reads `task.about` and never asks which task it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from enum import StrEnum
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -35,11 +35,29 @@ class TaskDescription(NamedTuple):
     """What the edits cite, for the request for approval."""
     fills_in_for: str = ""
     """The task that makes the same edit from better evidence. The two then share each border's row and decisions."""
+    bare_claim: str = ""
+    """How a proposal without directions is worded, if it may go without them."""
+    cites_inferences: bool = False
+    """Whether its edits cite the map and the neighbour's statement, where they rest on those."""
+    is_paired: bool = False
+    """Whether the statements on both ends of a border are found by reading either end, and decided together."""
+    settings: str = ""
+    """The name of its section in the settings. When that changes, its places are read again."""
+    recalls: tuple[str, ...] = ()
+    """What its proposer is told of earlier runs, as further keyword arguments. See `cli.running.recollections`."""
+
+    @property
+    def needs_directions(self) -> bool:
+        return self.has_directions and not self.bare_claim
+
+    def wording(self, directions: Sized) -> str:
+        return self.claim if directions or not self.bare_claim else self.bare_claim
 
 
 class TaskName(StrEnum):
     BORDERS = "borders"
     MAP = "map"
+    NEIGHBOURS = "neighbours"
     PART_OF = "part-of"
     CORRECTIONS = "corrections"
     REMOVALS = "removals"
@@ -89,9 +107,36 @@ _DESCRIPTIONS = {
         always_reviewed=attrgetter("map.always_review"),
         has_directions=True,
         fills_in_for="borders",
+        cites_inferences=True,
+        settings="map",
+        recalls=("coming",),
         grounds="clear from the map",
         reference="The reference says how the direction was found: {heuristic} for the map, with {stated_in} for a "
         "data set of boundaries, or {inferred_from} for the neighbour's statement. It never cites Wikipedia.",
+    ),
+    TaskName.NEIGHBOURS: TaskDescription(
+        claim="{subject} borders {target} to the {directions}",
+        bare_claim="{subject} borders {target}",
+        relation="new border ({directions}):",
+        answer="{directions}",
+        purpose="Add {shares_border} between two places of today on the same level, on each of the two items that "
+        "lacks it, with {direction} where that is known. Existing statements are neither changed nor removed.",
+        method="The border is given by a Wikipedia article that links to the neighbour, by the neighbour's own "
+        "statement, or by two shapes that share a stretch of border. A sentence is checked by a natural-language "
+        "inference model ({model}). Without a review, two of these three sources must agree. An ended, deprecated or "
+        "removed statement on either item counts as a no.",
+        statement_property="shares_border",
+        proposer="bot.borders.neighbours.task:Neighbours",
+        change="bot.borders.neighbours.change:AddNeighbour",
+        always_reviewed=attrgetter("neighbours.always_review"),
+        has_directions=True,
+        cites_inferences=True,
+        is_paired=True,
+        settings="neighbours",
+        recalls=("stored",),
+        grounds="two independent sources give the border",
+        reference="Each source has a reference: {imported_from}, {import_url} and {retrieved} for an article, "
+        "{inferred_from} for the neighbour's statement, and {heuristic} with {stated_in} for shapes.",
     ),
     TaskName.PART_OF: TaskDescription(
         claim="{subject} belongs to {target}",
@@ -105,6 +150,7 @@ _DESCRIPTIONS = {
         proposer="bot.partof.task:PartOf",
         change="bot.partof.change:AddParent",
         always_reviewed=attrgetter("part_of.always_review"),
+        settings="part_of",
     ),
     TaskName.CORRECTIONS: TaskDescription(
         claim="{target} lies {directions} of {subject}",

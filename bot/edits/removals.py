@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.domain.outcomes import Doubted, Outcome, UndoneEarlier
+from msgspec.structs import replace
+
+from bot.domain.outcomes import Doubted, Outcome, Reverted, UndoneEarlier
 from bot.domain.statements import Json
-from bot.edits.changes import Change, taken_back
+from bot.edits.changes import Change, change_for, taken_back
 from bot.edits.history import History
+from bot.edits.repository import deleted_or_merged
 from bot.edits.runner import Runner
 from bot.store.borders import Record
 from bot.store.edits import Clearance, cleared, remember, reopened
@@ -14,6 +17,7 @@ from bot.store.edits import Clearance, cleared, remember, reopened
 class Removals:
     def __init__(self, runner: Runner) -> None:
         self._engine, self._ledger = runner.batch.engine, runner.ledger
+        self._repository, self._settings = runner.repository, runner.settings
         self._history = History(runner.repository, runner.settings)
 
     def sift(self, records: Sequence[Record], changes: Mapping[int, Change], entity: Json) -> list[Record]:
@@ -33,7 +37,11 @@ class Removals:
             if removal and not (isinstance(removal, UndoneEarlier) and record.id in allowed_again):
                 self._ledger.conclude(record, removal)
                 continue
-            clearance = Clearance(entity["lastrevid"], known[record.id].gap or gap)
+            removal, far_gap = self._on_the_other_side(record)
+            if removal:
+                self._ledger.conclude(record, removal)
+                continue
+            clearance = Clearance(entity["lastrevid"], known[record.id].gap or gap or far_gap)
             if doubt := _doubt(record, clearance.gap, was_shown=bool(known[record.id].gap)):
                 self._ledger.conclude(record, doubt)
             else:
@@ -41,6 +49,22 @@ class Removals:
             if clearance != known[record.id]:
                 remember(self._engine, record, clearance)
         return clear
+
+    def _on_the_other_side(self, record: Record) -> tuple[Outcome | None, str]:
+        """Where two statements are a pair, removing either is a no to both. Also gives any gap in that history."""
+        proposal = record.proposal
+        if not (proposal.task.about.is_paired and proposal.target):
+            return None, ""
+        turned = replace(proposal, subject=proposal.target, target=proposal.subject)
+        change = change_for(replace(record, proposal=turned), self._settings)
+        entity = self._repository.entity(turned.subject.id)
+        if deleted_or_merged(entity, turned.subject.id) or change.traces(entity):
+            return None, ""
+        history, about = History(self._repository, self._settings), (change.target, change.adds)
+        pasts = [(entity, history.past(entity, about)), *history.merged_in(entity, about)]
+        removal = next((it for each in pasts if isinstance(it := taken_back(change, *each), Reverted)), None)
+        gap = next((past.gap for _, past in pasts if past.gap), "")
+        return removal and Reverted(f"on {turned.subject.id}, {removal.detail}"), gap
 
 
 def _doubt(record: Record, gap: str, *, was_shown: bool) -> Outcome | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.domain.compass import Direction
-from bot.domain.references import citing_article, citing_inference, quotes_for
+from bot.domain.references import all_references
 from bot.domain.statements import Json, entity_in, item_snak
 from bot.exchange import wikitext
 from bot.review.links import revision_url
@@ -21,17 +21,11 @@ def before_and_after(record: Record, settings: Settings) -> tuple[str, str]:
         points = (ids.points[each] for each in directions if each in ids.points)
         yield from (f"qualifier: {_snak(item_snak(ids.direction, point))}" for point in points)
 
-    reference = ", ".join(map(_snak, _reference(record, settings)))
+    url = revision_url(proposal.quotes[0], settings) if proposal.quotes else None
+    cited = all_references(proposal, record.directions, url, record.updated, ids)
+    references = (f"reference: {', '.join(map(_snak, snaks))}" for snaks in cited)
     before = "<br>".join(lines(proposal.replaces)) if proposal.statement else "no such statement"
-    return before, "<br>".join([*lines(record.directions), *([f"reference: {reference}"] if reference else [])])
-
-
-def _reference(record: Record, settings: Settings) -> list[Json]:
-    proposal, ids = record.proposal, settings.ids
-    for quote in quotes_for(proposal, record.directions)[:1]:
-        if quote.site in ids.wikipedias and (url := revision_url(quote, settings)):
-            return citing_article(proposal, quote, url, record.updated, ids)
-    return citing_inference(proposal, record.directions, ids)
+    return before, "<br>".join([*lines(record.directions), *references])
 
 
 def _snak(snak: Json) -> str:

@@ -4,6 +4,7 @@ QuickStatements finds a statement by its value, takes the last one that matches,
 checks nothing, so whatever it could get wrong is left out here.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
@@ -11,7 +12,7 @@ from bot.domain.compass import Direction, in_words
 from bot.domain.evidence import Evidence, Stance, StatementBack
 from bot.domain.gate import MIRROR_VETOED
 from bot.domain.proposals import Proposal
-from bot.domain.references import citing_article, citing_inference, quotes_for
+from bot.domain.references import GREGORIAN, all_references, copied_qualifiers, quotes_for
 from bot.domain.statements import Json, entity_in
 from bot.domain.tasks import TaskName
 from bot.review.cards import Card, card_of, status_in_words
@@ -25,6 +26,7 @@ from bot.store.readings import LastReading, last_readings
 
 FRESH_FOR = timedelta(days=2)
 """The older the reading, the likelier that a border was deleted since, which QuickStatements would bring back."""
+_ITEM_OR_DATE = re.compile(r"Q[0-9]+|[+-][0-9]+-[0-9]{2}-[0-9]{2}T00:00:00Z/[0-9]+")
 
 
 def commands(
@@ -37,7 +39,7 @@ def commands(
             card = card_of(record, settings, policy=queue.policy)
             reading = readings.get(record.id)
             if (
-                obstacle := _unfit(card)
+                obstacle := _unfit(card, record.proposal)
                 or ("" if record.is_reviewed else MIRROR_VETOED if record.facts.mirror_vetoed else stopped[card.task])
                 or _outdated(record, reading, trust_snapshot)
             ):
@@ -46,7 +48,7 @@ def commands(
                 yield "\t".join(_fields(record, card, reading.at, settings)) + "\n"
 
 
-def _unfit(card: Card) -> str:
+def _unfit(card: Card, proposal: Proposal) -> str:
     if card.status not in WRITABLE:
         why = f" ({card.reasons[0]})" if card.is_open and card.reasons else ""
         return f"its status is “{status_in_words(card.status)}”{why}"
@@ -56,6 +58,8 @@ def _unfit(card: Card) -> str:
         return "QuickStatements would add the direction beside the one that it is to replace"
     if card.unknown_points:
         return f"no item is known for {in_words(card.unknown_points)}"
+    if odd := [each["property"] for each in copied_qualifiers(proposal) if not _can_be_copied(each)]:
+        return f"QuickStatements cannot copy the value of {in_words(odd)} exactly"
     return card.foreign if card.wiki else ""
 
 
@@ -71,6 +75,8 @@ def _outdated(record: Record, reading: LastReading | None, trust_snapshot: bool)
     is_reviewers_own = record.correction and not quotes_for(record.proposal, record.directions)
     if same[0].skipped and not (same[0].is_silent and is_reviewers_own):
         return f"the last run skipped it ({same[0].skipped})"
+    if copied_qualifiers(same[0]) != copied_qualifiers(record.proposal):
+        return "the neighbour's statement has changed since it was approved"
     if not is_reviewers_own and _basis(same[0]) != _basis(record.proposal):
         return f"the article has changed since it was approved; it now gives “{same[0].claim()}”"
     is_turned_round = not record.correction and isinstance(_source(record.proposal), StatementBack)
@@ -95,14 +101,19 @@ def _fields(record: Record, card: Card, read: datetime, settings: Settings) -> I
     yield from (card.subject.id, getattr(ids, card.task.about.statement_property), card.target.id)
     for point in card.directions:
         yield from (ids.direction, ids.points[point])
-    quote = next(iter(quotes_for(record.proposal, record.directions)), None)
-    snaks = []
-    if quote and quote.site in ids.wikipedias and card.source_url:
-        snaks = citing_article(record.proposal, quote, card.source_url, read, ids)
-    elif record.proposal.task.about.fills_in_for:
-        snaks = citing_inference(record.proposal, record.directions, ids)
-    for snak in snaks:
-        yield from (f"S{snak['property'][1:]}", _value(snak))
+    for snak in copied_qualifiers(record.proposal):
+        yield from (snak["property"], _value(snak))
+    for number, snaks in enumerate(all_references(record.proposal, record.directions, card.source_url, read, ids)):
+        for place, snak in enumerate(snaks):
+            begins_another = "!" if number and not place else ""
+            yield from (f"{begins_another}S{snak['property'][1:]}", _value(snak))
+
+
+def _can_be_copied(snak: Json) -> bool:
+    """Only an item or a Gregorian date. QuickStatements would change other values, or they could hold any text."""
+    value = snak.get("datavalue", {}).get("value")
+    is_a_date = isinstance(value, dict) and "time" in value and value.get("calendarmodel", GREGORIAN) == GREGORIAN
+    return bool((entity_in(snak) or is_a_date) and _ITEM_OR_DATE.fullmatch(_value(snak)))
 
 
 def _value(snak: Json) -> str:

@@ -52,7 +52,9 @@ def claim(card: Card, *, templates: bool = False) -> str:
         item(place.id) if templates else link(url, place.label)
         for place, url in ((card.subject, card.subject_url), (card.target, card.target_url))
     )
-    words = card.task.about.claim.format(subject=subject, target=target, directions=in_words(card.directions))
+    words = card.task.about.wording(card.directions).format(
+        subject=subject, target=target, directions=in_words(card.directions)
+    )
     return words + (f" (in place of {in_words(card.replaces)})" if card.replaces else "")
 
 

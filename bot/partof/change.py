@@ -1,13 +1,12 @@
 """A part-of proposal as a change: one new statement."""
 
-import uuid
 from collections.abc import Collection, Mapping
 
 from bot.domain.evidence import Hierarchy, Quote, Stance
 from bot.domain.outcomes import AlreadyDone, Outcome, Stale
 from bot.domain.places import Item, Statement, Unavailable, readable
 from bot.domain.proposals import Proposal
-from bot.domain.statements import Json, find_statement, item_snak, statements_of
+from bot.domain.statements import Json, find_statement, new_statement, statements_of
 from bot.domain.vocabulary import Vocabulary
 from bot.sources.entities import parse_statement
 from bot.sources.hierarchy import above
@@ -23,9 +22,7 @@ class AddParent:
         self.related = tuple(dict.fromkeys([self.target, *(place.id for place in hierarchy.chain), *self._existing]))
         self.heading = f"Add [[Property:{self.adds}]]"
         self.undo_heading, self.entry = f"Take back the addition of [[Property:{self.adds}]]", f"[[{self.target}]]"
-        # The same id at every attempt, by any operator: a repeat can then never make a second statement.
-        name = uuid.uuid5(uuid.NAMESPACE_URL, f"borderbot/{self._subject}/{self.adds}/{self.target}")
-        self._statement = f"{self._subject}${str(name).upper()}"
+        self._statement = new_statement(self._subject, self.adds, self.target)
 
     def obstacle(self, entity: Json) -> Outcome | None:
         parents = self._parents(entity)
@@ -34,7 +31,7 @@ class AddParent:
                 return AlreadyDone("the item has that statement")
             return Stale(f"a deprecated or ended statement names {self.target}")
         current = {each.target for each in parents if each.current and each.target}
-        if current != set(self._existing) or find_statement(entity, self._statement):
+        if current != set(self._existing) or find_statement(entity, self._statement["id"]):
             return Stale(f"the item's {self.adds} statements have changed")
         return None
 
@@ -51,8 +48,7 @@ class AddParent:
         return None
 
     def statement(self, entity: Json) -> Json:
-        mainsnak = item_snak(self.adds, self.target)
-        return {"id": self._statement, "type": "statement", "rank": "normal", "mainsnak": mainsnak}
+        return self._statement
 
     def traces(self, entity: Json) -> set[str]:
         return {each.id for each in self._parents(entity) if each.target == self.target}

@@ -1,6 +1,6 @@
 """Reading places without storing anything, for `explain` and the Python API."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from bot.domain.proposals import HAS_DIRECTION, Proposal, Reason
 from bot.domain.stopping import Stop
 from bot.pipeline.audit import audit_source
 from bot.pipeline.run import Results
-from bot.pipeline.task import Task
+from bot.pipeline.task import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
 
@@ -27,18 +27,21 @@ def read_now(task: Task[Any], source: Source, settings: Settings) -> Results:
     subject = next(source.subjects(task.wanted))
     if isinstance(item := source.items([subject])[subject], Unavailable):
         raise Failure(f"{subject}: {Reason.of('the item', item)}")
-    return read_unstored(task, source, [subject], settings)
+    return read_unstored(task, source, [[subject]], settings)
 
 
-def read_unstored(task: Task[Any], source: Source, subjects: Sequence[str], settings: Settings) -> Results:
+def read_unstored(task: Task[Any], source: Source, batches: Iterable[Sequence[str]], settings: Settings) -> Results:
     """What a first run would make of the subjects. No database is opened, so nobody's decisions count."""
-    items = source.items(subjects)
-    dossiers = task.gather(source, [*readable(items).values()])
-    made = dict(zip(dossiers, task.propose([*dossiers.values()]), strict=True))
-    for id_, item in items.items():
-        if isinstance(item, Unavailable):
-            made[id_] = [Proposal(task.name, Place(id_, id_), skipped=Reason.of("the item", item))]
-    return [(proposal, decide(proposal, settings.gate)) for id_ in subjects for proposal in made.get(id_, ())]
+    results, once = [], OnceEach(task.name)
+    for subjects in batches:
+        items = source.items(subjects)
+        dossiers = task.gather(source, [*readable(items).values()])
+        made = dict(zip(dossiers, task.propose([*dossiers.values()]), strict=True))
+        for id_, item in items.items():
+            if isinstance(item, Unavailable):
+                made[id_] = [Proposal(task.name, Place(id_, id_), skipped=Reason.of("the item", item))]
+        results += [(each, decide(each, settings.gate)) for id_ in subjects for each in once(made.get(id_, []))]
+    return results
 
 
 def with_corrections(results: Results, audited: Results) -> Results:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bot.domain.digests import READING, code_digest, digest
+from bot.domain.tasks import TaskName
 from bot.settings import Settings
 
 
@@ -13,5 +14,5 @@ def method_digest(settings: Settings) -> str:
     return digest(
         code_digest(*READING),
         [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in model_files],
-        settings.model_dump_json(include={"language", "model", "map", "part_of", "ids"}),
+        settings.model_dump_json(include={"language", "model", "ids", *(task.about.settings for task in TaskName)}),
     )

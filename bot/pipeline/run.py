@@ -15,7 +15,7 @@ from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop, Stopped
 from bot.pipeline.batches import BATCH, in_batches, next_size, prefetched
 from bot.pipeline.fingerprints import method_digest
-from bot.pipeline.task import Task
+from bot.pipeline.task import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import SQLAlchemyError
@@ -45,7 +45,7 @@ class Pipeline:
 
     def process(self, subjects: Iterator[str], report: Callable[[int, Results], None]) -> Ending:
         """Read, weigh and store the subjects; `report` gets the number stored in each batch, and their results."""
-        ending = Ending.FAILED
+        ending, once = Ending.FAILED, OnceEach(self._task.name)
         try:
             for gathered in prefetched(self._gather_all(subjects)):
                 for batch in in_batches(gathered.subjects):
@@ -53,6 +53,7 @@ class Pipeline:
                         raise Stopped
                     weighed = self._propose({id_: gathered.dossiers[id_] for id_ in batch if id_ in gathered.dossiers})
                     in_order = {id_: weighed.get(id_) or gathered.known[id_] for id_ in batch}
+                    in_order = {id_: each._replace(proposals=once(each.proposals)) for id_, each in in_order.items()}
                     report(len(in_order), self._run.record(in_order, self._policy))
             ending = Ending.FINISHED
         except Stopped:

@@ -25,4 +25,25 @@ class Task(Protocol[Dossier]):
         """Fetch a dossier for each subject, by id. Runs in its own thread, ahead of `propose`."""
 
     def propose(self, dossiers: Sequence[Dossier]) -> list[list[Proposal]]:
-        """The proposals of each dossier, skipped ones included. Touches no source and no database."""
+        """The proposals of each dossier, skipped ones included. Touches no source and no database.
+
+        A task that `is_paired` also gives those for the statements that the subject's neighbours lack towards it.
+        """
+
+
+class OnceEach:
+    """Drops what the other end of a border has given already, for a task that finds a pair from either end."""
+
+    def __init__(self, task: TaskName) -> None:
+        self._is_paired, self._given = task.about.is_paired, set[tuple[str, str]]()
+
+    def __call__(self, proposals: list[Proposal]) -> list[Proposal]:
+        return [each for each in proposals if self._is_new(each)] if self._is_paired else proposals
+
+    def _is_new(self, proposal: Proposal) -> bool:
+        """A statement comes at most twice, so it is forgotten the second time."""
+        if not proposal.target:
+            return True
+        ends = proposal.subject.id, proposal.target.id
+        self._given ^= {ends}
+        return ends in self._given

@@ -1,10 +1,9 @@
 """The tasks by name."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from pkgutil import resolve_name
 from typing import Any
 
-from bot.domain.compass import Direction
 from bot.domain.proposals import TaskName
 from bot.domain.stopping import Stop
 from bot.pipeline.task import Task
@@ -16,12 +15,12 @@ def make_task(
     settings: Settings,
     written: Callable[[Collection[str]], Collection[tuple[str, str]]] = lambda _: (),
     stop: Stop | None = None,
-    coming: Callable[[Collection[str]], Mapping[tuple[str, str], tuple[Direction, ...]]] = lambda _: {},
+    **recollections: object,
 ) -> Task[Any]:
     """No model is loaded until there is something to score. `written` tells which directions this bot wrote.
 
-    A task that fills in for another is also told, by `coming`, which are about to be written.
+    Of the `recollections`, the task gets those that its description names.
     """
-    more = [coming] if name.about.fills_in_for else []
-    task: Task[Any] = resolve_name(name.about.proposer)(settings, written, stop, *more)
+    recalled = {key: value for key, value in recollections.items() if key in name.about.recalls}
+    task: Task[Any] = resolve_name(name.about.proposer)(settings, written, stop, **recalled)
     return task

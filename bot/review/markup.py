@@ -64,7 +64,7 @@ def claim(card: Card) -> str:
         subject += f" <small>(<bdi>{escape(card.subject.description or card.subject.id)}</bdi>)</small>"
         target += f" <small>(<bdi>{escape(card.target.description or card.target.id)}</bdi>)</small>"
     directions = f'<span class="direction">{in_words(card.directions) if card.directions else "…"}</span>'
-    return card.task.about.claim.format(subject=subject, target=target, directions=directions)
+    return card.task.about.wording(card.directions).format(subject=subject, target=target, directions=directions)
 
 
 def badge(card: Card) -> str:
@@ -194,7 +194,9 @@ def _standing(card: Card) -> str:
     if card.is_corrected:
         before = in_words(card.proposed)
         return f'<p class="note">Corrected from {before}, and so written without a reference.</p>\n'
-    if not card.proposed and card.task.about.has_directions:
+    if card.directions and not card.proposed and card.task.about.bare_claim:
+        return '<p class="note">With a reviewer’s own direction, the statement is written without a reference.</p>\n'
+    if not card.proposed and card.task.about.needs_directions:
         return (
             '<p class="note">No article gives a direction. '
             "One that a reviewer fills in is their own, and is written without a reference.</p>\n"
@@ -219,7 +221,7 @@ def _unknown_points(card: Card) -> str:
 
 
 def _checks(card: Card) -> str:
-    if not card.directions and card.task.about.has_directions:
+    if not card.directions and card.task.about.needs_directions:
         return '<p class="aside">Choose a direction on the rose to see what the evidence says to it.</p>'
     said = [(each.evidence.stance, escape(each.summary) + _particulars(card, each)) for each in card.checks]
     if card.is_blind:

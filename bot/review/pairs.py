@@ -8,7 +8,7 @@ from bot.domain.compass import Direction
 from bot.domain.proposals import State
 from bot.store.borders import Record, mirror_of
 from bot.store.database import Connection
-from bot.store.decisions import Seen, may_decide_anew
+from bot.store.decisions import Seen, directions_beside, may_decide_anew
 from bot.store.policy import GAINSAID
 
 
@@ -22,6 +22,8 @@ class OtherSide(Struct, frozen=True):
     """Whether the offer is ticked. It is not where it would overrule that article, or has a warning."""
     warning: str = ""
     """What people have said of the other side, or its history shows, that approving it would pass over."""
+    is_bound: bool = False
+    """Whether the two sides are one decision, so that there is nothing to tick."""
 
 
 def other_side(
@@ -33,12 +35,15 @@ def other_side(
 ) -> OtherSide | None:
     """None unless the reviewer could approve the opposite of these directions on the neighbour's item."""
     about, opposite = record.proposal.task.about, tuple(direction.opposite for direction in directions)
-    if not about.has_directions or about.replaces or not set(opposite) <= set(points):
+    if not about.has_directions or about.replaces or not (about.is_paired or set(opposite) <= set(points)):
         return None
     mirror = mirror_of(connection, record)
     if not (mirror and may_decide_anew(mirror, reviewer)):
         return None
     proposal = mirror.proposal
+    if about.is_paired:
+        claim = proposal.claim(directions_beside(mirror, record, directions))
+        return OtherSide(str(Seen.of(mirror)), claim, (), True, str(mirror.facts.hold), is_bound=True)
     stated = proposal.directions if any(quote.side == "subject" for quote in proposal.quotes) else ()
     claim = proposal.claim(opposite) if opposite else ""
     warning = _warning(mirror, record)

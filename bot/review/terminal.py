@@ -149,7 +149,9 @@ class TerminalReview:
             self._say(f"  why it waits: {reason}", "yellow")
         if card.unknown_points:
             self._say(f"  No item is known for {in_words(card.unknown_points)}: correct it or reject it.", "red")
-        if offer:
+        if offer and offer.is_bound:
+            self._say(f"  Your decision holds for the other side too: {offer.claim}", "cyan")
+        elif offer:
             own = f" (its own article says {in_words(offer.stated)})" if offer.stated else ""
             own += f" ({offer.warning})" if offer.warning else ""
             self._say(f"  b approves the other side too: {offer.claim or 'the opposite'}{own}", "cyan")

@@ -11,6 +11,7 @@ from bot.domain.age import LONGEST
 from bot.domain.errors import UsageError
 from bot.domain.vocabulary import Language, Section, Vocabulary
 from bot.settings.editing import Editing
+from bot.settings.neighbours import NeighboursSettings
 from bot.settings.part_of import PartOfSettings
 from bot.settings.review import Review
 from bot.settings.wikis import Wikis
@@ -87,6 +88,7 @@ class Settings(BaseSettings):
     editing: Editing = Editing()
     review: Review = Review()
     map: MapSettings = MapSettings()
+    neighbours: NeighboursSettings = NeighboursSettings()
     part_of: PartOfSettings = PartOfSettings()
     limits: Limits = Limits()
     ids: Vocabulary = Vocabulary()

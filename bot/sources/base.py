@@ -16,6 +16,8 @@ class Wanted(StrEnum):
     ANY_BORDERS = "coverage"
     BORDERS_WITHOUT_DIRECTION = "borders"
     BORDERS_WITH_DIRECTION = "audit"
+    PLACES = "neighbours"
+    """With or without border statements."""
     PLACES_WITHOUT_PARENT = "part-of"
 
 
@@ -35,6 +37,10 @@ class Source(Protocol):
     read_at: datetime
     """When the wikis were read. The age of a revision is counted up to then."""
 
+    @property
+    def has_scope(self) -> bool:
+        """Whether the user has said which places to look at, so that a boundary file adds none."""
+
     def subjects(self, wanted: Wanted, *, resume: bool = False) -> Iterator[str]:
         """The ids of the candidates in scope, each once. With `resume`, what the last run listed is not asked again."""
 
@@ -43,6 +49,12 @@ class Source(Protocol):
 
     def holders(self, property_id: str, codes: Collection[str]) -> Mapping[str, Collection[str]]:
         """The items that have each code as a present value of the property. Codes that none has are left out."""
+
+    def bordering(self, ids: Collection[str]) -> Mapping[str, Collection[str]]:
+        """For each of these, the items whose border statements name it, as far as that can be looked up."""
+
+    def touching(self, items: Collection[Item]) -> Mapping[str, Collection[str]]:
+        """For each of these, the items whose shapes are known to touch its own, be it only at a corner."""
 
     def leads(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         """An answer for every title, through redirects. The text holds at least the lead."""

@@ -14,10 +14,11 @@ import msgspec
 
 from bot.domain.errors import UsageError
 from bot.domain.places import Item, Shape, Unavailable, readable
-from bot.sources.base import Source
+from bot.sources.base import Source, Wanted
 from bot.sources.names import as_item_id
-from bot.sources.shapes import DATA_SET, TOUCHING, simplified
+from bot.sources.shapes import DATA_SET, simplified
 from bot.sources.shelf import OnDemand
+from bot.sources.touching import ShapeIndex
 
 LOST_ZEROS = 5
 """How many leading zeros a code may have lost in a column of numbers."""
@@ -109,19 +110,20 @@ class WithBoundaries:
         shape = simplified(msgspec.json.decode(shapely.to_geojson(self._geometries[item])), item)
         return shape if isinstance(shape, Unavailable) else shape | {DATA_SET: self._files.data_set}
 
-    def touching(self, item: str) -> list[str]:
-        """The items whose shapes touch this one's, be it only at a corner. Each answer takes about the same time."""
-        if item not in self._geometries:
-            return []
-        ids, tree = self._index
-        found = sorted(tree.query(self._geometries[item], "dwithin", TOUCHING).tolist())
-        return [ids[number] for number in found if ids[number] != item]
+    def subjects(self, wanted: Wanted, *, resume: bool = False) -> Iterator[str]:
+        """Without a scope the files' places are looked at: after a snapshot's own, and instead of the countries."""
+        own = self._source.subjects(wanted, resume=resume)
+        if wanted is not Wanted.PLACES or self._source.has_scope:
+            return own
+        return iter(dict.fromkeys([*(() if self._source.metered else own), *self.matched]))
+
+    def touching(self, items: Collection[Item]) -> Mapping[str, Collection[str]]:
+        others = self._source.touching([item for item in items if item.id not in self._geometries])
+        return {**others, **{item.id: self._index.touching(item.id) for item in items if item.id in self._geometries}}
 
     @cached_property
-    def _index(self) -> tuple[list[str], Any]:
-        import shapely
-
-        return [*self._geometries], shapely.STRtree([*self._geometries.values()])
+    def _index(self) -> ShapeIndex:
+        return ShapeIndex(self._geometries)
 
     def _match(self, keys: Collection[str]) -> Iterator[tuple[str, str]]:
         """Each key with its item. A former place often keeps the code that its successor has too."""

@@ -33,6 +33,7 @@ def candidates_in_dump(path: Path, wanted: Wanted, settings: Settings, stop: Sto
     marks = {
         Wanted.ANY_BORDERS: ids.shares_border,
         Wanted.BORDERS_WITHOUT_DIRECTION: ids.shares_border,
+        Wanted.PLACES: ids.shares_border,
         Wanted.BORDERS_WITH_DIRECTION: ids.direction,
         Wanted.PLACES_WITHOUT_PARENT: PART_OF_SITE,
     }

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from bot.domain.places import VARIANTS, Absence, Item, Point, Statement, Unavailable, site_language
-from bot.domain.statements import Json
+from bot.domain.statements import Json, snak_as_text
 from bot.domain.surveys import course
 from bot.domain.vocabulary import Vocabulary
 
@@ -51,6 +51,7 @@ def parse_item(entity: Json, ids: Vocabulary, asked: str | None = None) -> Item 
                 s.target for s in _statements(claims, ids.official_language, ids) if s.current and s.target
             ),
             language_code=_text(_best(claims, ids.language_code, ids)),
+            subclass_of=tuple(s.target for s in _statements(claims, ids.subclass_of, ids) if s.current and s.target),
         )
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         return Unavailable(Absence.REFUSED, f"not a Wikibase entity ({type(error).__name__}: {error})")
@@ -71,17 +72,23 @@ def item_id(snak: Json) -> str | None:
 
 def parse_statement(statement: Json, ids: Vocabulary) -> Statement:
     qualifiers = statement.get("qualifiers") or {}
+    cited = {property_id for reference in statement.get("references", ()) for property_id in reference["snaks"]}
+    is_a_border = statement["mainsnak"].get("property") == ids.shares_border
+    kept = (snak for name, snaks in qualifiers.items() if is_a_border and name != ids.direction for snak in snaks)
     return Statement(
         id=str(statement["id"]),
         target=item_id(statement["mainsnak"]),
         rank=statement.get("rank", "normal"),
         ended=_ended(statement, ids),
         directions=tuple(item_id(snak) for snak in qualifiers.get(ids.direction, ())),
-        imported=any(ids.import_url in reference["snaks"] for reference in statement.get("references", ())),
+        imported=ids.import_url in cited,
         referenced=bool(statement.get("references")),
         future=_future(statement, ids),
         partial=ids.applies_to_part in qualifiers,
         plain_direction=ids.plain_direction in qualifiers,
+        from_wikipedia=not cited.isdisjoint((ids.imported_from, ids.import_url)),
+        inferred=not cited.isdisjoint((ids.heuristic, ids.inferred_from)),
+        qualifiers=tuple(map(snak_as_text, kept)),
     )
 
 

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -22,6 +22,7 @@ from bot.sources.entities import current_texts, parse_item
 from bot.sources.selection import PART_OF_SITE
 from bot.sources.shapes import simplified
 from bot.sources.shelf import OnDemand, Shelf
+from bot.sources.touching import ShapeIndex
 
 T = TypeVar("T")
 
@@ -103,6 +104,10 @@ class Snapshot:
         self._index_pages("settled", "settled.jsonl", optional=True)
         self._index_shapes()
 
+    @property
+    def has_scope(self) -> bool:
+        return bool(self.chosen or self._about.subjects)
+
     def subjects(self, wanted: Wanted, *, resume: bool = False) -> Iterator[str]:
         if self.chosen:
             yield from self.chosen
@@ -125,6 +130,24 @@ class Snapshot:
                     for code in wanted.intersection(current_texts(entity, property_id, self._ids)):
                         found.setdefault(code, set()).add(entity["id"])
         return found
+
+    def bordering(self, ids: Collection[str]) -> Mapping[str, Collection[str]]:
+        return {id_: self._named_by.get(id_, ()) for id_ in ids}
+
+    def touching(self, items: Collection[Item]) -> Mapping[str, Collection[str]]:
+        return {item.id: self._shape_index.touching(item.id) for item in items if f"shape {item.id}" in self._index}
+
+    @cached_property
+    def _named_by(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for id_ in self._index.under(f"subject {Wanted.BORDERS_WITHOUT_DIRECTION} ", str):
+            for border in item.borders if isinstance(item := self._index.get(f"item {id_}", Item), Item) else ():
+                found.setdefault(border.target or "", []).append(id_)
+        return found
+
+    @cached_property
+    def _shape_index(self) -> ShapeIndex:
+        return ShapeIndex.of(self.shapes([Item(id_) for id_ in self._index.under("mapped ", str)]))
 
     def articles(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         return OnDemand(titles, lambda title: self._index.get(f"page {site} {title}", Article) or ABSENT)
@@ -191,6 +214,7 @@ class Snapshot:
             refusal = Unavailable.too_large(where, len(text.encode()), self._limits.page)
             self._put(f"{group} {page.site} {page.redirected_from or page.title}", refusal or article)
             sites[page.site] = None
+            self._add_place(item)
         return sites
 
     def _index_shapes(self) -> None:
@@ -203,6 +227,8 @@ class Snapshot:
                 for feature in ijson.items(file, "features.item", use_float=True):
                     if shape := feature["geometry"]:
                         self._put(f"shape {feature['id']}", _usable(dict(shape), self._limits.shape, str(path)))
+                        self._put(f"mapped {feature['id']}", str(feature["id"]))
+                        self._add_place(feature["id"])
             except (KeyError, TypeError, ValueError):
                 raise UsageError(f"{path}: every feature needs an `id` and a `geometry`") from None
             except ijson.JSONError as error:
@@ -232,6 +258,11 @@ class Snapshot:
             raise Stopped
         self._index.put(key, value)
 
+    def _add_place(self, id_: str | None) -> None:
+        """An item that has an article or a shape here may lack all its border statements."""
+        if f"item {id_}" in self._index:
+            self._index.put(f"subject {Wanted.PLACES} {id_}", id_, replace=False)
+
     def _add_subject(self, id_: str, item: Item | Unavailable) -> None:
         for wanted in _wanted(item):
             self._index.put(f"subject {wanted} {id_}", id_, replace=False)
@@ -243,6 +274,7 @@ def _wanted(item: Item | Unavailable) -> Sequence[str]:
         return [*Wanted] if item.why is Absence.REFUSED else []
     fits: dict[str, Any] = {
         Wanted.BORDERS_WITHOUT_DIRECTION: item.borders,  # those that have one are logged as skipped
+        Wanted.PLACES: item.borders,
         Wanted.BORDERS_WITH_DIRECTION: any(statement.directions for statement in item.borders),
         Wanted.PLACES_WITHOUT_PARENT: PART_OF_SITE in item.sitelinks,
     }

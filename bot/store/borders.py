@@ -161,6 +161,12 @@ def mirror_of(connection: sa.Connection, record: Record) -> Record | None:
     return next(iter(fetch(connection, query)), None)
 
 
+def of_places(task: TaskName, places: Collection[str]) -> sa.ColumnElement[bool]:
+    """The rows that a reading of these places speaks of."""
+    own = among(proposals.c.subject, places)
+    return own | among(proposals.c.target, places) if task.about.is_paired else own
+
+
 def lock(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Record]:
     """These rows as they are now, in the order of their ids. Nobody else changes them until the transaction ends."""
     ids = connection.scalars(sa.select(proposals.c.id).where(*conditions).with_for_update()).all()

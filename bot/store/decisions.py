@@ -113,13 +113,18 @@ class Reviewer:
         if obstacle := self._obstacle(record, chosen, surrounds=surrounds, in_group=in_group):
             raise Refusal(f"“{record.proposal.claim(chosen)}” was not approved: {obstacle}.")
         corrected = "" if decision.is_about(record.proposal.directions) else f"corrected to {in_words(chosen)}"
-        return self._say(record, decision, "accepted by a sample" if by_sample else corrected)
+        approved = self._say(record, decision, "accepted by a sample" if by_sample else corrected)
+        if mirror := self._bound_to(approved, State.OPEN, record.state):
+            self._follow(mirror, decision._replace(directions=directions_beside(mirror, approved, chosen)))
+        return approved
 
     def approve_opposite(self, approved: Record, seen: Seen) -> Record:
         """Approve the opposite of an approved border for its other side, which the reviewer saw in this version."""
         mirror = mirror_of(self._connection, approved)
         if not (mirror and mirror.id == seen.id):
             raise Refusal(f"Proposal {seen.id} is not the other side of “{approved.claim}”.")
+        if approved.proposal.task.about.is_paired:  # it was approved along with the first side
+            return mirror
         opposite = [direction.opposite for direction in approved.directions]
         if mirror.state is State.APPROVED and set(mirror.directions) == set(opposite):
             return mirror
@@ -174,7 +179,22 @@ class Reviewer:
             if not record.reviewer:
                 raise Overtaken(self._change(seen, record), "Nothing was taken back.")
             raise Refusal(f"{self._change(seen, record)} Only they can take that back.")
-        return withdraw(self._connection, record, [last], self._name, "decision taken back")
+        taken_back = withdraw(self._connection, record, [last], self._name, "decision taken back")
+        mirror = self._bound_to(record, *State)
+        beside = last_word(mirror, self._name) if mirror and may_take_back(mirror, self._name) else None
+        if mirror and beside and beside.at == last.at:
+            withdraw(self._connection, mirror, [beside], self._name, "decision taken back")
+        return taken_back
+
+    def _bound_to(self, record: Record, *states: State) -> Record | None:
+        """The other side, if it is in one of these states and the two are one decision."""
+        mirror = mirror_of(self._connection, record) if record.proposal.task.about.is_paired else None
+        locked = lock(self._connection, proposals.c.id == mirror.id) if mirror else []
+        return next((each for each in locked if each.state in states), None)
+
+    def _follow(self, mirror: Record, decision: ReviewerDecision) -> None:
+        settles = decision.settles and mirror.state is State.DISPUTED
+        self._say(mirror, decision._replace(seen=mirror.version, settles=settles), "decided with the other side")
 
     def _object(self, record: Record, seen: Seen, word: Word, reason: str, *, may_settle: bool = True) -> Record:
         claim = self._directions_seen(seen, record)
@@ -196,6 +216,8 @@ class Reviewer:
             remark = f"rejected “{record.proposal.claim(claim or ())}”" if is_earlier else ""
             remark = "no border today" if word is Word.NO_BORDER else remark
             record = self._say(record, decision, remark or ("objected too late" if record.state in SENT else ""))
+            if mirror := self._bound_to(record, *UNDECIDED, State.APPROVED, State.DISPUTED):
+                self._follow(mirror, decision._replace(directions=mirror.directions))
         if record.state in SENT or not any(each.reviewer == self._name for each in record.standing.rejections):
             raise Overtaken(self._change(seen, record), "Your objection is noted in its history.")
         return record
@@ -228,11 +250,14 @@ class Reviewer:
             return "it changes another editor’s work, so approve it by itself, on its card"
         if not about.has_directions:
             return "it takes no direction" if chosen else ""
-        if not chosen:
+        if not chosen and (record.proposal.directions or about.needs_directions):
             return "choose at least one direction"
+        if not chosen:
+            return ""
         if set(chosen) == set(record.proposal.replaces):
             return "the statement says that already. If it is right, reject the correction"
-        if unknown := [point for point in chosen if point not in self._points]:
+        written = [*chosen, *(point.opposite for point in chosen if about.is_paired and chosen != record.directions)]
+        if unknown := [point for point in written if point not in self._points]:
             return f"no item is known for {in_words(unknown)}, so it cannot be written. Correct it or reject it"
         if not surrounds and set(chosen) != set(record.directions) and on_opposite_sides(chosen):
             return "these directions point opposite ways. If the border really runs round it, confirm that on the card"
@@ -267,6 +292,13 @@ class Reviewer:
         if not found or found[0].state is State.UNPROPOSED:
             raise Refusal(f"There is no proposal {seen.id}.")
         return found[0].offered
+
+
+def directions_beside(mirror: Record, record: Record, chosen: Collection[Direction]) -> tuple[Direction, ...]:
+    """What approving one side of a pair approves on the other: its own proposal, or the opposite of a correction."""
+    if set(chosen) == set(record.proposal.directions):
+        return mirror.proposal.directions
+    return tuple(point for point in POINTS if point.opposite in chosen)
 
 
 def last_word(record: Record, name: str | None) -> ReviewerDecision | None:

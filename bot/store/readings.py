@@ -11,7 +11,7 @@ from bot.domain.compass import Direction
 from bot.domain.evidence import ApprovedBack
 from bot.domain.gate import Verdict
 from bot.domain.proposals import Proposal, State, TaskName
-from bot.store.borders import RECORDS, Ends, Record, among, ends_of, fetch, from_rows
+from bot.store.borders import RECORDS, Ends, Record, among, ends_of, fetch, from_rows, of_places
 from bot.store.packing import unpack
 from bot.store.policy import Policy, Status
 from bot.store.schema import findings, proposals, readings, runs
@@ -38,18 +38,36 @@ def findings_of(
     connection: sa.Connection, task: TaskName, wiki: str, subjects: Collection[str]
 ) -> dict[str, list[Proposal]]:
     """All that the task last found for each subject, skips included, in the order in which it found them."""
-    query = sa.select(proposals.c.subject, findings.c.position, findings.c.body).join_from(proposals, findings)
-    query = query.where(among(proposals.c.subject, subjects), proposals.c.wiki == wiki, findings.c.task == task)
+    columns = proposals.c.subject, proposals.c.target, findings.c.position, findings.c.body
+    query = sa.select(*columns).join_from(proposals, findings)
+    rows = connection.execute(query.where(of_places(task, subjects), proposals.c.wiki == wiki, findings.c.task == task))
+    if task.about.is_paired:  # by the other end, and the place's own statement first
+        owned = [each for one, other, _, body in rows for each in ((one, (other, 0), body), (other, (one, 1), body))]
+    else:
+        owned = [(subject, ("", position), body) for subject, _, position, body in rows]
     found: dict[str, list[Proposal]] = {subject: [] for subject in subjects}
-    for subject, _, body in sorted(connection.execute(query)):
+    for subject, _, body in sorted(each for each in owned if each[0] in found):
         found[subject].append(unpack(body))
     return found
+
+
+def stored_pairs(engine: sa.Engine, task: TaskName, wiki: str, places: Collection[str]) -> set[Ends]:
+    """The ends of each statement to or from these places that the task has a finding on."""
+    query = sa.select(proposals.c.subject, proposals.c.target).join_from(proposals, findings)
+    query = query.where(of_places(task, places), proposals.c.wiki == wiki, findings.c.task == task)
+    with engine.connect() as connection:
+        return {(subject, target) for subject, target in connection.execute(query)}
+
+
+def _readers(record: Record) -> tuple[str, ...]:
+    """The places whose reading speaks of it."""
+    return ends_of(record.proposal)[: 2 if record.proposal.task.about.is_paired else 1]
 
 
 def read_again(connection: sa.Connection, record: Record, but: TaskName | None = None) -> None:
     """Keep later runs from reusing the findings of this place, since those are no longer what its reading gave."""
     tasks = [task for task in TaskName if task.kind is record.proposal.task.kind and task is not but]
-    place = readings.update().filter_by(subject=record.proposal.subject.id, wiki=record.wiki)
+    place = readings.update().filter_by(wiki=record.wiki).where(readings.c.subject.in_(_readers(record)))
     connection.execute(place.where(readings.c.task.in_(tasks)).values(fingerprint=""))
 
 
@@ -59,12 +77,14 @@ def last_readings(connection: sa.Connection, records: Collection[Record]) -> dic
     wanted = {(each.wiki, task) for each in records for task in (each.proposal.task, each.proposal.task.kind)}
     for wiki, task in sorted(wanted, key=lambda each: each[1] is not each[1].kind):
         own = [r for r in records if r.wiki == wiki and task in (r.proposal.task, r.proposal.task.kind)]
-        made = findings_of(connection, task, wiki, {record.proposal.subject.id for record in own})
+        made = findings_of(connection, task, wiki, {id_ for record in own for id_ in _readers(record)})
         query = sa.select(readings.c.subject, runs.c.started, runs.c.snapshot)
         query = query.where(readings.c.task == task, readings.c.wiki == wiki)
         rows = connection.execute(query.join(runs, runs.c.id == readings.c.run_id).where(readings.c.subject.in_(made)))
         read = {subject: LastReading(at, snapshot, made[subject]) for subject, at, snapshot in rows}
-        found |= {each.id: read[each.proposal.subject.id] for each in own if each.proposal.subject.id in read}
+        for record in own:
+            if theirs := [read[id_] for id_ in _readers(record) if id_ in read]:
+                found[record.id] = max(theirs, key=lambda reading: reading.at)
     return found
 
 
@@ -78,7 +98,7 @@ def last_results(engine: sa.Engine, subject: str, policy: Policy, task: str | No
         if not row:
             return None
         run, task = connection.execute(sa.select(runs).filter_by(id=row.run_id)).one(), TaskName(row.task)
-        own = RECORDS.where(proposals.c.subject == subject, proposals.c.kind == task.kind, proposals.c.wiki == row.wiki)
+        own = RECORDS.where(of_places(task, [subject]), proposals.c.kind == task.kind, proposals.c.wiki == row.wiki)
         stored = {ends_of(record.proposal): record for record in fetch(connection, own)}
         stored |= Vetoes(connection, task, row.wiki, [subject]).by_ends
         made = findings_of(connection, task, row.wiki, [subject])[subject]
@@ -130,8 +150,9 @@ def coming_directions(
 
 def written_statements(engine: sa.Engine, wiki: str, subjects: Collection[str]) -> set[tuple[str, str]]:
     """The subjects and neighbours, among those of these subjects, whose direction this bot wrote."""
-    query = sa.select(proposals.c.subject, proposals.c.target).filter_by(wiki=wiki, kind=TaskName.BORDERS)
-    ours = proposals.c.state.in_([State.WRITING, State.WRITTEN])
+    query = sa.select(proposals.c.subject, proposals.c.target).filter_by(wiki=wiki)
+    kinds = {task.kind for task in TaskName if task.about.has_directions and not task.about.replaces}
+    ours = proposals.c.kind.in_(kinds) & proposals.c.state.in_([State.WRITING, State.WRITTEN])
     with engine.connect() as connection:
         return {
             (row.subject, row.target)

@@ -23,6 +23,7 @@ from bot.store.borders import (
     ends_of,
     finding_rows,
     lock,
+    of_places,
     put_findings,
     rank,
     record_of,
@@ -169,15 +170,15 @@ class Run:
         self, connection: sa.Connection, found: Mapping[str, SubjectReading], policy: Policy
     ) -> dict[Ends, Record]:
         """Returns the record that answers for each border: its own, or one that was vetoed before a merge."""
-        records = {
-            ends_of(each.proposal): each for each in lock(connection, self._rows, proposals.c.subject.in_(found))
-        }
-        before = self._findings(connection, records.values())
         read = {subject: reading for subject, reading in found.items() if not reading.is_gone}
-        borders = _by_border(read.values())
+        borders, gone = _by_border(read.values()), found.keys() - read.keys()
+        records = {ends_of(it.proposal): it for it in lock(connection, self._rows, of_places(self._task, found))}
+        if self._task.about.is_paired:  # the other end may have found what this reading does not speak of
+            records = {ends: it for ends, it in records.items() if ends in borders or gone.intersection(ends)}
+        before = self._findings(connection, records.values())
         vetoes = Vetoes(connection, self._task, self._wiki, {end for ends in borders for end in ends})
         vetoes.recognise([each for reading in read.values() for each in reading.proposals])
-        self._keep_readings(connection, read, gone=found.keys() - read.keys())
+        self._keep_readings(connection, read, gone)
 
         new = {ends: numbered for ends, numbered in borders.items() if ends not in records}
         for ends, record in records.items():
@@ -277,7 +278,7 @@ class Run:
     ) -> None:
         connection.execute(readings.delete().filter_by(**self._own).where(readings.c.subject.in_([*read, *gone])))
         rows = [
-            {"subject": subject, "label": made[0].subject.label.casefold()[:255] if made else "", **self._own}
+            {"subject": subject, "label": _label(subject, made).casefold()[:255], **self._own}
             | {"run_id": self.id, "fingerprint": fingerprint}
             for subject, (fingerprint, made) in read.items()
         ]
@@ -287,6 +288,10 @@ class Run:
             made = {subject: reading.proposals for subject, reading in read.items()}
             coverage.note_places(connection, self._wiki, made, replace=self._task is COVERED_TASK)
             coverage.note_outlines(connection, made)
+
+
+def _label(subject: str, made: Sequence[Proposal]) -> str:
+    return next((it.label for each in made for it in (each.subject, each.target) if it and it.id == subject), "")
 
 
 def _by_border(found: Collection[SubjectReading]) -> dict[Ends, Numbered]:

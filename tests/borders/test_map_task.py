@@ -5,7 +5,7 @@ from bot.borders.map_task import FromTheMap
 from bot.domain.compass import Direction
 from bot.domain.gate import decide
 from bot.domain.proposals import ARTICLE_FIRST, HAS_DIRECTION, MAP_NEEDS_REVIEW
-from bot.domain.references import citing_inference
+from bot.domain.references import citing_inferences
 from bot.domain.statements import entity_in
 from bot.settings import Settings
 from bot.sources.boundaries import BoundaryFiles, WithBoundaries
@@ -38,9 +38,8 @@ def propose(tmp_path):
 
 def told(proposal):
     settings = Settings()
-    cited = [
-        (each["property"], entity_in(each)) for each in citing_inference(proposal, proposal.directions, settings.ids)
-    ]
+    references = citing_inferences(proposal, proposal.directions, settings.ids)
+    cited = [(each["property"], entity_in(each)) for snaks in references for each in snaks]
     return decide(proposal, settings.gate).decision, [*proposal.directions], cited
 
 

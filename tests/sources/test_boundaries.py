@@ -8,6 +8,7 @@ import pytest
 import shapely
 
 from bot.domain.errors import UsageError
+from bot.domain.places import Item
 from bot.sources.boundaries import BoundaryFiles, Mismatch, WithBoundaries
 from bot.sources.snapshot import Snapshot
 from tests.snapshots import boundary_file, polygon, read_lines, rectangle, save
@@ -103,7 +104,7 @@ def test_several_features_make_one_place_and_bad_rings_are_mended(matched, tmp_p
     looped["coordinates"][0].pop()
     source = matched(boundary_file(tmp_path / "a.json", [*halves, ("002", looped), ("003", None)]))
     assert bounds(source, "Q1", "Q2") == BOTH
-    assert (source.shape("Q1")["type"], source.touching("Q1"), source.touching("Q9")) == ("Polygon", ["Q2"], [])
+    assert (source.shape("Q1")["type"], source.touching([Item("Q1"), Item("Q9")])) == ("Polygon", {"Q1": ["Q2"]})
 
 
 def test_what_does_not_match_is_named_and_not_used(matched, tmp_path):

@@ -16,12 +16,13 @@ from bot.borders.readers.passages import Form, Passage
 from bot.borders.readers.patterns import Pattern
 from bot.borders.readers.prose import read_sentence
 from bot.borders.readers.rows import read_row
+from bot.borders.readers.sideless import doubt_of_nearness, is_only_near, named_like_features, read_sideless
 from bot.borders.readers.subject import Subject
 from bot.borders.readers.surroundings import Judgement, is_about_the_past, judge
 from bot.domain.evidence import Quote, Span, Stance, stance_towards
 from bot.domain.places import Article, Item, site_language
 from bot.text import quotes
-from bot.text.page import Text, blocks, lead_sentences
+from bot.text.page import Link, Text, blocks, lead_sentences
 
 MOST_PASSAGES = 300
 """Of the sentences, rows and cells with a compass word. An article that has more is read no further."""
@@ -46,9 +47,15 @@ class Found(Struct):
     """The limit that kept a part of the article from being read."""
 
 
-def read(article: Article, subject: Item, neighbours: Sequence[Item], linked: Mapping[str, str]) -> Found:
-    """All that an article says of these neighbours, in its order. `linked` gives the item of each link target."""
-    reading, found = Reading(article, subject, neighbours, linked), Found()
+def read(
+    article: Article, subject: Item, neighbours: Sequence[Item], linked: Mapping[str, str], sideless: bool = False
+) -> Found:
+    """All that an article says of these neighbours, in its order. `linked` gives the item of each link target.
+
+    With `sideless`, that includes what it calls a neighbour without giving a side, and strangers of whom a
+    reader is not quite sure.
+    """
+    reading, found = Reading(article, subject, neighbours, linked, sideless), Found()
     unresolved: list[tuple[str, bool]] = []
     for passage, placings in reading.placings(found):
         text = passage.text
@@ -56,10 +63,10 @@ def read(article: Article, subject: Item, neighbours: Sequence[Item], linked: Ma
         for name in reading.subject.neighbours_in(passage.content):
             found.misses = dict.fromkeys(name.items, text.text) | found.misses
         found.templates += text.templates if placings else ()
-        for link, placing in ((a, b) for a in text.links for b in placings if a.start <= b.name.start < a.end):
+        for link, is_a_border in reading.links(passage, placings):
             item = reading.gazetteer.target(link)
-            unresolved += [] if item else [(link.target, placing.is_a_border)]
-            if item and item not in reading.gazetteer.places and placing.is_a_border:
+            unresolved += [] if item else [(link.target, is_a_border)]
+            if item and item not in reading.gazetteer.places and is_a_border:
                 found.strangers[item] = text.text[link.start : link.end]
     found.claims = [claim for claim in found.claims if not _is_outranked(claim, found.claims)]
     sure = {claim.neighbour for claim in found.claims if claim.directions and not claim.link}
@@ -89,8 +96,15 @@ def still_stands(quote: Quote, article: Article) -> bool:
 
 
 class Reading:
-    def __init__(self, article: Article, subject: Item, neighbours: Sequence[Item], linked: Mapping[str, str]) -> None:
-        self._article, self._item = article, subject
+    def __init__(
+        self,
+        article: Article,
+        subject: Item,
+        neighbours: Sequence[Item],
+        linked: Mapping[str, str],
+        sideless: bool = False,
+    ) -> None:
+        self._article, self._item, self._sideless = article, subject, sideless
         self._language = language_of(site_language(article.site))
         self.gazetteer = Gazetteer(subject, neighbours, self._language, linked)
 
@@ -101,7 +115,7 @@ class Reading:
 
     def sections(self) -> Iterator[tuple[tuple[str, ...], Iterator[Passage]]]:
         """The headings and passages of each section that may give a direction."""
-        for headings, section in groupby(blocks(self._article, self._is_promising), lambda block: block.headings):
+        for headings, section in groupby(blocks(self._article, self._is_worth_parsing), lambda block: block.headings):
             yield headings, layout.passages(section, headings, self._language)
 
     def placings(self, notes: Found) -> Iterator[tuple[Passage, list[Placing]]]:
@@ -118,7 +132,7 @@ class Reading:
             for passage in section:
                 if passage.text.is_too_long:
                     notes.limit = "a sentence, row or table is too long"
-                elif self.has_a_point(passage):
+                elif self.has_a_point(passage) or self._may_name_neighbours(passage):
                     if (room := room - 1) < 0:
                         notes.limit = f"it has over {MOST_PASSAGES} passages with a compass word"
                         break
@@ -126,6 +140,16 @@ class Reading:
             yield from self._read(judged)
             if room < 0:
                 return
+
+    def links(self, passage: Passage, placings: Sequence[Placing]) -> Iterator[tuple[Link, bool]]:
+        """Each link that a reader has placed, and whether the passage gives it as a neighbour."""
+        subject, found = self.subject, passage.text.links
+        for link, placing in ((a, b) for a in found for b in placings if a.start <= b.name.start < a.end):
+            is_sure = placing.is_a_border and not doubt_of_nearness(passage, subject)
+            is_given = is_sure or (self._sideless and placing.wording.may_give_a_border(placing.doubt))
+            yield link, is_given and not is_only_near(passage, subject)
+        if self._sideless and (passage.side or any(each.is_a_border for each in placings)):
+            yield from ((link, True) for link in named_like_features(passage, subject))
 
     def has_a_point(self, passage: Passage) -> bool:
         text = passage.text
@@ -135,21 +159,39 @@ class Reading:
             may_have = self._language.has_prose and self._is_promising(text.text, bool(text.links or text.templates))
         return bool(passage.side) or (may_have and any(word.points for word in self.subject.words(text)))
 
+    def _may_name_neighbours(self, passage: Passage) -> bool:
+        """Whether a word for a border stands in it or above it, where names without a side are read."""
+        text, around = passage.text, passage.around
+        if not (self._sideless and self._language.has_prose):
+            return False
+        has_names = text.links or text.templates or self.gazetteer.may_name_a_neighbour(text.text)
+        texts = (text, *around.lines, *around.earlier[-1:])
+        return bool(has_names) and any(self._language.may_speak_of_borders(each.text) for each in texts)
+
     def _read(self, judged: Sequence[tuple[Passage, Judgement]]) -> Iterator[tuple[Passage, list[Placing]]]:
         subject = self.subject
         rows = (each for each, _ in judged if each.form in (Form.ROW, Form.TABLE) and not each.side)
         sides_come_first = sum(subject.tokens(row.text).hold(SIDE_FIRST) for row in rows) >= FEWEST_UNANNOUNCED
         for passage, judgement in judged:
-            if passage.form is Form.SENTENCE:
-                placings = read_sentence(passage.text, subject, judgement)
+            if not self.has_a_point(passage):
+                placings = []
+            elif passage.form is Form.SENTENCE:
+                placings = [*read_sentence(passage.text, subject, judgement)]
             elif (
                 passage.form is Form.BOX or judgement.is_announced or (judgement.is_about_location and sides_come_first)
             ):
-                placings = read_row(passage, subject)
+                placings = [*read_row(passage, subject)]
             else:
                 continue
+            if self._sideless and not passage.side:
+                placed = {each.name for each in placings if each.is_a_border}
+                placings += (each for each in read_sideless(passage, subject, judgement) if each.name not in placed)
             kept = () if judgement.is_excluded else placings
-            yield passage, [each._replace(doubt=each.doubt or judgement.doubt) for each in kept]
+            doubt = judgement.doubt or (doubt_of_nearness(passage, subject) if self._sideless else None)
+            yield passage, [each._replace(doubt=each.doubt or doubt) for each in kept]
+
+    def _is_worth_parsing(self, text: str) -> bool:
+        return self._is_promising(text) or (self._sideless and self._language.may_speak_of_borders(text))
 
     def _is_promising(self, text: str, may_hide_names: bool = True) -> bool:
         """Most text has no compass word, and most of the rest has neither a neighbour nor a word for a border."""
@@ -167,7 +209,8 @@ def _claims(passage: Passage, placings: Sequence[Placing], subject: Subject) -> 
         spans = tuple(sorted([Span(name.start, name.end, "place"), *sides], key=lambda span: span.start))
         doubt = doubts.first({doubts.NAMESAKES: len(name.items) > 1, doubts.SIMILAR_NAME: name.loose}) or placing.doubt
         said = placing.directions, placing.wording, passage.text.text, "".join(passage.around.headings[-1:]), spans
-        yield from (Claim(item, *said, doubt, name.link, excerpt) for item in name.items)
+        is_near = is_only_near(passage, subject)
+        yield from (Claim(item, *said, doubt, name.link, excerpt, is_near) for item in name.items)
 
 
 def _letters(text: str) -> str:

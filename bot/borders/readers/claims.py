@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from bot.borders import doubts
 from bot.borders.readers.patterns import Name, Point
 from bot.domain.compass import Direction
 from bot.domain.evidence import Span
@@ -25,6 +26,7 @@ class Wording(StrEnum):
     SEEN_FROM = "seen from the neighbour"
     """The subject lies south of the neighbour."""
     CLOCKWISE = "first of a clockwise list"
+    SIDELESS = "named without a side"
     UNREAD = "read by the model alone"
     ROW = "list row"
     TABLE = "table"
@@ -34,6 +36,12 @@ class Wording(StrEnum):
     def is_vague(self) -> bool:
         """Whether it tells where a place lies, but not that the two share a border."""
         return self in (Wording.LIES, Wording.SEEN_FROM)
+
+    def may_give_a_border(self, doubt: Reason | None) -> bool:
+        """Also if only its side is unsure, or what stands around its row or cell. A person can then tell."""
+        of_a_layout = doubts.ABOUT_A_PART, doubts.UNKNOWN_SURROUNDINGS, doubts.UNKNOWN_REMARK, doubts.MAY_BE_NEAR
+        slight = doubts.UNCLEAR_LIST, *(of_a_layout if self in (Wording.ROW, Wording.TABLE, Wording.BOX) else ())
+        return not self.is_vague and (not doubt or any(doubt.kind == each.kind for each in slight))
 
 
 class Placing(NamedTuple):
@@ -82,3 +90,10 @@ class Claim(Struct, frozen=True):
     """Where the name links to, if that is not known to be the neighbour."""
     excerpt: Excerpt | None = None
     """None where there is nothing for the model to read, as in a box's field that holds only names."""
+    is_only_near: bool = False
+    """Whether the passage may mean no more than that the place is nearby, whatever its wording."""
+
+    @property
+    def is_read(self) -> bool:
+        """Whether a reader understood it, and did not leave it to the model."""
+        return self.wording is not Wording.UNREAD

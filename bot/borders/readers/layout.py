@@ -68,7 +68,8 @@ def _sentences(paragraph: Paragraph, around: Surroundings, language: Language) -
     quotations = [
         found.span()
         for found in _QUOTATION.finditer(" ".join(sentence.text for sentence in paragraph.sentences))
-        if len(found[0].split()) >= SHORTEST_QUOTATION and language.may_give_direction(found[0])
+        if len(found[0].split()) >= SHORTEST_QUOTATION
+        if language.may_give_direction(found[0]) or language.may_speak_of_borders(found[0])
     ]
     start = 0
     for number, sentence in enumerate(paragraph.sentences):

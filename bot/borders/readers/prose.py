@@ -88,7 +88,7 @@ def _placings(tokens: Tokens, found: list[Pair], topic: Owner, is_their_list: bo
             doubts.HEDGED: tokens.hold(HEDGE, 0, pair.last + 2) or tokens.hold(THEN_A_HEDGE, pair.last + 1),
             doubts.LOOSE_WORDING: not _is_said(tokens, pair, done, clause),
         }
-        if clause.owner is not Owner.NEIGHBOUR and not _is_past_or_denied(tokens, pair, clause):
+        if clause.owner is not Owner.NEIGHBOUR and not is_past_or_denied(tokens, pair, clause):
             wording = _wording(tokens, pair, clause)
             for at in pair.places:
                 doubt = doubts.UNCLEAR_LIST if at in pair.unclear else doubts.first(doubted)
@@ -149,7 +149,7 @@ def _is_said(tokens: Tokens, pair: Pair, done: int, clause: Clause) -> bool:
     return goes_on and (tokens.hold(LISTED, 0, pair.first) or tokens[pair.sides[0]].is_("BORDER"))
 
 
-def _is_past_or_denied(tokens: Tokens, pair: Pair, clause: Clause) -> bool:
+def is_past_or_denied(tokens: Tokens, pair: Pair, clause: Clause) -> bool:
     """From the start of the verb's clause to the end of the pair. "But", "now" and a present verb begin afresh."""
     breaks = [at for at in tokens.where("COMMA", "AND", "BUT", "STOP") if at < min(clause.verb, pair.first)]
     return tokens.hold(NOT_TODAY, max(breaks, default=0), pair.last + 1) or tokens.hold(ENDED, pair.last + 1)

@@ -26,7 +26,7 @@ def read_row(passage: Passage, subject: Subject) -> Iterator[Placing]:
     words, tokens = subject.words(text), subject.tokens(text)
     if is_not_today(words):
         return
-    has_a_remark = _has_an_unknown_word(words, text, subject)
+    has_a_remark = has_an_unknown_word(words, text, subject)
     if passage.side:
         is_unknown = has_a_remark or words.hold(A_SIDE_OF_ITS_OWN) or not tokens.fit(ONLY_PLACES)
         doubt = doubts.UNKNOWN_REMARK if is_unknown else None
@@ -42,7 +42,7 @@ def read_row(passage: Passage, subject: Subject) -> Iterator[Placing]:
             yield from (Placing(name, pair.points, wording, doubt) for name in tokens[at].names)
 
 
-def _has_an_unknown_word(words: Tokens, text: Text, subject: Subject) -> bool:
+def has_an_unknown_word(words: Tokens, text: Text, subject: Subject) -> bool:
     """The rules pass over brackets, so this looks at single words. One beside a kind of place is an adjective."""
     for clause in clauses(words):
         unknown = (clause[at] for at in clause.where("WORD") if not clause.hold(ADJECTIVES, max(0, at - 1)))

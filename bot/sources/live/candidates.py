@@ -42,6 +42,7 @@ class Candidates:
     def find(self, within: Collection[str], of_class: Collection[str], *, everything: bool) -> Iterator[str]:
         """Lists only as far as the caller reads. If there is no candidate, it says why."""
         lister, classes = self._lister, self._lister.with_subclasses(of_class)
+        lister.classes = classes
         countries = lister.defaults_to_countries and not (within or classes or everything)
         if within:
             listing: Listing = chain.from_iterable(map(lister.within, within))

@@ -28,6 +28,8 @@ class Lister(ABC):
     """Whether a command without a scope looks at today's countries, rather than at everything."""
     needs_units_above = False
     """Whether an item can be judged only together with the units that it lies in."""
+    classes: Collection[str] = ()
+    """Those that the scope keeps to, with their subclasses."""
 
     def __init__(
         self,
@@ -68,6 +70,9 @@ class Lister(ABC):
         instance_of = f"p:{self._ids.instance_of}/ps:{self._ids.instance_of}"  # also where another class is preferred
         return self._graph.pointing(instance_of, self._settings.wikis.country_classes, self._promising)
 
+    def _of_a_class(self, classes: Collection[str]) -> str:
+        return f"?item wdt:{self._ids.instance_of} ?kind . {one_of('?kind', classes)}"
+
     def _located_in(self, unit: str) -> Listing:
         """Only units that contain something are descended into, not streets and houses."""
         located_in = f"wdt:{self._ids.located_in}"
@@ -99,7 +104,7 @@ class PlacesWithBorders(Lister):
         ids = self._ids
         yield from self._located_in(unit)
         for link in (ids.country, ids.continent):
-            yield from self._graph.pointing(f"wdt:{link}", [unit], self._promising, using=ids.shares_border)
+            yield from self._graph.pointing(f"wdt:{link}", [unit], self._promising, using=self._always_used)
 
     def why_nothing_listed(self, *, everything: bool) -> str:
         border = self._ids.shares_border
@@ -110,6 +115,26 @@ class PlacesWithBorders(Lister):
     @property
     def _promising(self) -> str:
         return f"?item p:{self._ids.shares_border} ?border ."
+
+    @property
+    def _always_used(self) -> str:
+        """A property that every candidate has, if there is one."""
+        return self._ids.shares_border
+
+
+class Places(PlacesWithBorders):
+    """With classes, also the places that have no border statement. Without, those cannot be told from houses."""
+
+    @property
+    def _promising(self) -> str:
+        return self._of_a_class(self.classes) if self.classes else super()._promising
+
+    @property
+    def _always_used(self) -> str:
+        return "" if self.classes else super()._always_used
+
+    def anywhere(self, classes: Collection[str]) -> Listing:
+        return self._graph.pointing(f"wdt:{self._ids.instance_of}", classes) if classes else super().anywhere(())
 
 
 class SuburbsAndMunicipalities(Lister):
@@ -139,7 +164,7 @@ class SuburbsAndMunicipalities(Lister):
 
     @property
     def _promising(self) -> str:
-        return f"?item wdt:{self._ids.instance_of} ?kind . {one_of('?kind', self._kinds)}"
+        return self._of_a_class(self._kinds)
 
     def _unplaced(self, id_: str, placed: Collection[str]) -> Listing:
         """The places in a unit that no statement puts there."""
@@ -166,5 +191,6 @@ LISTERS: dict[Wanted, type[Lister]] = {
     Wanted.ANY_BORDERS: PlacesWithBorders,
     Wanted.BORDERS_WITHOUT_DIRECTION: PlacesWithBorders,
     Wanted.BORDERS_WITH_DIRECTION: PlacesWithBorders,
+    Wanted.PLACES: Places,
     Wanted.PLACES_WITHOUT_PARENT: SuburbsAndMunicipalities,
 }

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bot.domain.age import AgeRule
 from bot.domain.digests import digest
 from bot.domain.errors import UsageError
-from bot.domain.places import Absence, Article, Item, Shape, Unavailable
+from bot.domain.places import Absence, Article, Item, Shape, Unavailable, readable
 from bot.domain.statements import Json
 from bot.domain.stopping import Stop, Stopped
 from bot.domain.vocabulary import Vocabulary
@@ -33,6 +33,7 @@ from bot.sources.live.templates import read_expansions
 from bot.sources.scope import Scope
 from bot.sources.shapes import simplified
 from bot.sources.shelf import OnDemand
+from bot.sources.touching import ShapeIndex
 
 T = TypeVar("T")
 
@@ -51,6 +52,7 @@ class LiveSource:
     def __init__(self, settings: Settings, scope: Scope, stop: Stop, kept: Cache) -> None:
         self.wiki = settings.wikis.wikibase
         self.sites: Collection[str] = tuple(settings.wikis.wikipedias)
+        self.has_scope = bool(scope)
         self.read_at = datetime.now(UTC)
         self._age_rule = AgeRule(settings.gate.min_age_days, self.read_at)
         self._settings, self._scope, self._stop, self._cache = settings, scope, stop, kept
@@ -82,6 +84,24 @@ class LiveSource:
 
     def holders(self, property_id: str, codes: Collection[str]) -> Mapping[str, Collection[str]]:
         return self._service.holders(property_id, codes, self._settings.ids.end_time)
+
+    def bordering(self, ids: Collection[str]) -> Mapping[str, Collection[str]]:
+        return self._service.naming(self._settings.ids.shares_border, ids) if self._service.url else {}
+
+    def touching(self, items: Collection[Item]) -> Mapping[str, Collection[str]]:
+        """Commons cannot be searched by position, so only the neighbours of a place's neighbours are tried."""
+
+        def beside(places: Iterable[Item]) -> set[str]:
+            return {border.target for place in places for border in place.borders if border.target}
+
+        mapped = [item for item in items if item.shape_page]
+        near = readable(self.items(beside(mapped)))
+        rings = {
+            item.id: beside(near[id_] for id_ in beside([item]) if id_ in near) - beside([item]) for item in mapped
+        }
+        tried = readable(self.items({id_ for own, ring in rings.items() if ring - {own} for id_ in (own, *ring)}))
+        index = ShapeIndex.of(self.shapes(tried.values())) if tried else None
+        return {id_: ring.intersection(index.touching(id_)) for id_, ring in rings.items() if index}
 
     def leads(self, site: str, titles: Collection[str]) -> Mapping[str, Article | Unavailable]:
         return self._articles(site, titles, lead_only=True)

@@ -27,7 +27,7 @@ WITHOUT_IT = "Naming the items, --category, --all and --dump work without it"
 PREFIXES = {"wd": "entity/", "wdt": "prop/direct/", "p": "prop/", "ps": "prop/statement/", "pq": "prop/qualifier/"}
 _PROLOGUE = re.compile(r"(?:\s|#[^\r\n]*|(?:BASE|PREFIX\s+[\w.-]*:)\s*<[^<>]*>)*+(?P<form>\w*)", re.IGNORECASE)
 _DECLARATION = re.compile(r"#[^\r\n]*|<[^<>]*>|PREFIX\s+([\w.-]*):", re.IGNORECASE)
-CODES_AT_ONCE = 2000
+CODES_AT_ONCE, ITEMS_AT_ONCE = 2000, 500
 
 
 class QueryTooLarge(errors.ServiceError):
@@ -82,6 +82,18 @@ class QueryService:
             for row in self._client.read(partial(self._send, query, _Reply[dict[str, _Term]])):
                 if id_ := as_item_id(row["item"].value.rpartition("/")[2]):
                     found.setdefault(row["code"].value, []).append(id_)
+        return found
+
+    def naming(self, property_id: str, items: Collection[str]) -> dict[str, list[str]]:
+        """The items that have each of these as a value of the property, at any rank."""
+        found: dict[str, list[str]] = {}
+        for some in chunked(sorted(filter(None, map(as_item_id, items))), ITEMS_AT_ONCE):
+            query = f"""{self._prefixes}SELECT DISTINCT ?item ?value WHERE {{
+                VALUES ?value {{ {" ".join(f"wd:{id_}" for id_ in some)} }}
+                ?statement ps:{property_id} ?value . ?item p:{property_id} ?statement }}"""
+            for row in self._client.read(partial(self._send, query, _Reply[dict[str, _Term]])):
+                if id_ := as_item_id(row["item"].value.rpartition("/")[2]):
+                    found.setdefault(row["value"].value.rpartition("/")[2], []).append(id_)
         return found
 
     def knows(self, property_id: str) -> bool:

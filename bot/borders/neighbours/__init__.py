@@ -1,0 +1,1 @@
+"""The neighbours task: the "shares border with" statements that Wikidata lacks."""

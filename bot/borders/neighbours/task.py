@@ -1,0 +1,155 @@
+"""The neighbours task. It reads a border from both ends at once, and proposes a statement for each that lacks one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import json
+from msgspec.structs import replace
+
+from bot.borders import doubts, levels, map_doubts
+from bot.borders.accounts import Answers, quotes_of
+from bot.borders.age import is_young
+from bot.borders.atlas import Atlas
+from bot.borders.check import Checker
+from bot.borders.dossier import OwnDirections, Side
+from bot.borders.map_task import Chart, chart
+from bot.borders.neighbours import reasons
+from bot.borders.neighbours.dossier import End, Pair, StoredPairs
+from bot.borders.neighbours.gathering import Gatherer
+from bot.borders.neighbours.weighing import reweighed, weighed
+from bot.borders.readers import Claim
+from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
+from bot.domain.places import Item, Statement
+from bot.domain.proposals import READER, Proposal, Reason, TaskName
+from bot.domain.stopping import Stop
+from bot.settings import Settings
+from bot.sources.base import Source, Wanted
+
+NO_STRETCH = {doubt.kind for doubt in (map_doubts.APART, map_doubts.CORNER, map_doubts.OVERLAP, map_doubts.EXCLAVE)}
+"""The map's doubts that bear on the border itself, unless the main parts share a stretch."""
+MISPLACED = {doubt.kind for doubt in (doubts.TOO_FAR_APART, doubts.ENCLAVE, doubts.SAME_POSITION)}
+"""Those that do where a place has only its point."""
+
+
+class Neighbours:
+    name = TaskName.NEIGHBOURS
+    wanted = Wanted.PLACES
+
+    def __init__(
+        self,
+        settings: Settings,
+        written: OwnDirections = lambda _: (),
+        stop: Stop | None = None,
+        stored: StoredPairs = lambda _: (),
+    ) -> None:
+        """`written` is not needed: a statement's references tell where it came from."""
+        self._settings, self._ids, self._stored = settings, settings.ids, stored
+        self._checker = Checker(settings.model, stop)
+
+    def gather(self, source: Source, subjects: Sequence[Item]) -> dict[str, list[Pair]]:
+        return Gatherer(source, self._settings, self._stored).gather(subjects)
+
+    def propose(self, dossiers: Sequence[Sequence[Pair]]) -> list[list[Proposal]]:
+        answers = self._check([end for pairs in dossiers for pair in pairs for end in pair.ends])
+        return [
+            [
+                self._proposal(pair, here, there, answers)
+                for pair in pairs
+                for here, there in (pair.ends, pair.ends[::-1])
+                if here.is_reported
+            ]
+            for pairs in dossiers
+        ]
+
+    def _check(self, ends: Sequence[End]) -> Answers:
+        asked: defaultdict[str, list[Claim]] = defaultdict(list)
+        for account in (account for end in ends for account in end.accounts):
+            asked[account.language] += account.claims
+        checked = self._checker.check(asked)
+        return {
+            (language, claim): answer
+            for language, claims in asked.items()
+            for claim, answer in zip(claims, checked[language], strict=True)
+        }
+
+    def _proposal(self, pair: Pair, here: End, there: End, answers: Answers) -> Proposal:
+        bare = Proposal(self.name, here.position.place, there.position.place, reader=READER, regions=here.regions)
+        if skipped := reasons.HAS_STATEMENT if here.statement else pair.skipped:
+            return replace(bare, skipped=skipped)
+        mapped = chart(here.position, there.position)
+        quotes = [*_quotes(here, "subject", answers), *_quotes(there, "neighbour", answers)]
+        back = [self._back(there.statement)] if there.statement else []
+        claims = ((it.language, claim) for end in pair.ends for it in end.accounts for claim in it.claims)
+        draft = replace(
+            bare,
+            subject=mapped.subject,
+            target=mapped.neighbour,
+            evidence=(*quotes, *back, *_shapes(mapped)),
+            doubts=(*pair.doubts, *_against_the_border(mapped, here, there), *self._not_understood(there.statement)),
+            models=tuple(sorted({answers[each].model for each in claims} - {""})),
+            survey=mapped.survey,
+        )
+        feature = next((each for each in pair.doubts if each.kind == levels.NAMED_LIKE_A_FEATURE.kind), None)
+        if feature and not (back or (mapped.shared and mapped.shared.touch)):
+            return replace(bare, skipped=feature)
+        proposal = weighed(draft, self._ids)
+        if not proposal:
+            return replace(bare, skipped=pair.unread or reasons.NO_EVIDENCE)
+        if proposal.doubts:
+            return proposal
+        if self._settings.neighbours.always_review:
+            return replace(proposal, doubts=(reasons.NEEDS_REVIEW,))
+        return self._on_what_has_stood(proposal)
+
+    def _on_what_has_stood(self, proposal: Proposal) -> Proposal:
+        """A young passage is left out if the rest gives the same. Else the gate keeps the proposal for a later run."""
+        days = self._settings.gate.min_age_days
+        young = [it for it in proposal.evidence if isinstance(it, Quote) and is_young(it.stood_days, days)]
+        left = reweighed(proposal, young, self._ids)
+        return left if left and not left.doubts and set(left.directions) == set(proposal.directions) else proposal
+
+    def _back(self, statement: Statement) -> StatementBack:
+        return StatementBack(
+            statement.id,
+            tuple(point.opposite for point in self._ids.points_of(statement.directions)),
+            statement.from_wikipedia,
+            statement.inferred,
+            tuple(each for each in statement.qualifiers if self._is_copied(each)),
+            tuple(each for each in statement.qualifiers if not self._is_copied(each)),
+            stance=Stance.SILENT,
+        )
+
+    def _is_copied(self, qualifier: str) -> bool:
+        copied = self._ids.start_time, self._ids.end_time, *self._settings.neighbours.copied_qualifiers
+        return json.decode(qualifier)["property"] in copied
+
+    def _not_understood(self, statement: Statement | None) -> Iterator[Reason]:
+        if statement:
+            if unknown := {json.decode(each)["property"] for each in statement.qualifiers if not self._is_copied(each)}:
+                yield reasons.UNKNOWN_QUALIFIER._replace(detail=", ".join(sorted(unknown)))
+            if not all(map(self._ids.point_of, statement.directions)):
+                yield map_doubts.UNKNOWN_BACK
+
+
+def _quotes(end: End, side: Side, answers: Answers) -> Iterator[Quote]:
+    for account in end.accounts:
+        yield from (
+            replace(it, stood_days=account.stood_days) for it in quotes_of(replace(account, side=side), answers)
+        )
+
+
+def _shapes(mapped: Chart) -> Iterator[Evidence]:
+    """What the two shapes say of the border, and their line if it gives a clear direction."""
+    if mapped.shared:
+        yield mapped.shared
+        if mapped.line and mapped.line.basis == "shapes" and not mapped.doubts:
+            yield replace(mapped.line, km=0)
+
+
+def _against_the_border(mapped: Chart, here: End, there: End) -> Iterator[Reason]:
+    if shared := mapped.shared:
+        is_stretch = shared.km and map_doubts.OVERLAP not in mapped.doubts
+        yield from (doubt for doubt in mapped.doubts if doubt.kind in NO_STRETCH and not is_stretch)
+        yield from (doubt for doubt in mapped.doubts if doubt.kind == doubts.SHAPE_AGAINST_POINTS.kind)
+    elif (flaw := Atlas().chart(here.position, there.position).flaw) and flaw.kind in MISPLACED:
+        yield flaw
