@@ -130,7 +130,7 @@ class Marks:
     def _with_additions(self, condition: sa.ColumnElement[bool]) -> list[tuple[Mark, Addition]]:
         with self._engine.connect() as connection:
             rows = connection.execute(sa.select(*marks.c[Mark._fields]).where(self._own, condition))
-            found = [*map(Mark._make, rows)]
+            found = sorted(map(Mark._make, rows))
             made = additions_with(connection, [mark.proposal_id for mark in found])
         return [(mark, made[mark.proposal_id]) for mark in found if mark.proposal_id in made]
 
@@ -147,7 +147,7 @@ def put_retractions(engine: sa.Engine, policy: Policy, wanted: Mapping[tuple[str
     """For each item and id of a written proposal, make this the one open retraction. None withdraws what there is."""
     for task in (TaskName.REMOVALS, TaskName.CORRECTIONS):
         with engine.connect() as connection:
-            before = findings_of(connection, task, policy.wiki, {item for item, _ in wanted})
+            before = findings_of(connection, task, policy.wiki, sorted({item for item, _ in wanted}))
         new: defaultdict[str, list[Proposal]] = defaultdict(list)
         for (item, _), proposal in wanted.items():
             new[item] += [proposal] if proposal and proposal.task is task else []
