@@ -1,6 +1,7 @@
 """Every file that a person makes reads the same however Windows or a spreadsheet saves it."""
 
 import zipfile
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,8 @@ def test_any_bytes_are_a_list_or_a_message(data):
 @pytest.mark.parametrize("path", sorted(SAVED_SHEETS.iterdir()), ids=lambda path: path.name)
 def test_a_sheet_that_libreoffice_has_opened_and_saved(path):
     """The files are what LibreOffice 7.4 made of one filled-in export."""
-    assert [tuple(row.cells.values()) for row in sheet.read(path)] == [
+    filled_in = itemgetter("key", "decision", "directions", "comment")
+    assert [filled_in(row.cells) for row in sheet.read(path)] == [
         ("p1-1-0123abcd", "approve", "north", ""),
         ("p2-1-12e45678", "approve", "NE, east", ""),
         ("p3-2-00000001", "reject", "west", 'an old; "border",\nsee the talk page'),

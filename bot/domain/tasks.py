@@ -158,8 +158,8 @@ _DESCRIPTIONS = {
         answer="{directions}",
         purpose="Replace values of the qualifier {direction} on {shares_border} statements that the evidence "
         "contradicts. A statement with a reference of its own is left alone.",
-        method="The present direction is compared with the map, with Wikipedia and with the neighbour's statement "
-        "back. A person approves each replacement by itself, and the edit summary names the old value.",
+        method="The present direction is compared with the map, with Wikipedia and with the neighbour's statement. "
+        "A person approves each replacement by itself, and the edit summary names the old value.",
         statement_property="shares_border",
         proposer="bot.borders.corrections:Corrections",
         change="bot.borders.change:ReplaceDirections",
