@@ -160,4 +160,5 @@ def test_every_task_has_a_report_with_an_example(engine, task):
     set_state(engine, record, State.APPROVED)
     with engine.connect() as connection:
         request = ApprovalReport(connection, Settings(), task)
-        assert "{{P|887}}" in sections("".join(request.lines(Applicant(None, None, None), 1, 1)))["Example"]
+        example = sections("".join(request.lines(Applicant(None, None, None), 1, 1)))["Example"]
+    assert ("{{Q|2}}<br>" in example, "{{P|887}}" in example) == (True, task.about.cites_inferences)
