@@ -19,7 +19,7 @@ from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of
 from bot.store.database import now
-from bot.store.pauses import too_many_errors
+from bot.store.pauses import pauses
 from bot.store.policy import WRITABLE
 from bot.store.queue import Filter, Queue
 from bot.store.readings import LastReading, last_readings
@@ -32,7 +32,7 @@ _ITEM_OR_DATE = re.compile(r"Q[0-9]+|[+-][0-9]+-[0-9]{2}-[0-9]{2}T00:00:00Z/[0-9
 def commands(
     queue: Queue, wanted: Filter, settings: Settings, leave_out: Callable[[Card, str], None], *, trust_snapshot: bool
 ) -> Iterator[str]:
-    stopped = {task: too_many_errors(queue.connection, settings, task) for task in TaskName}
+    stopped = {task: "; ".join(pauses(queue.connection, settings, task)) for task in TaskName}
     for records in queue.pages(wanted):
         readings = last_readings(queue.connection, records)
         for record in records:

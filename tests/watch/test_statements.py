@@ -128,6 +128,7 @@ def test_a_talk_message_stops_unreviewed_edits_until_it_is_acknowledged(site, op
     assert "talk page has a new message" in borderbot("apply", "--write", status=1).stderr
     assert (site.directions(approved), site.directions(border)) == (["south"], [])
     assert "borderbot acknowledge" in borderbot("apply").stderr
+    assert "talk page has a new message" in borderbot("export", "--format", "quickstatements").stderr
     assert "New talk messages" in borderbot("watch", status=1).stdout
 
     site.write_page(talk, "Please stop. I mean it.")  # the operator has not seen this one
