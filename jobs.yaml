@@ -7,7 +7,7 @@
   image: tool-borderbot/tool-borderbot:latest
   schedule: "@daily"
   timeout: 75600
-  mem: 3Gi
+  mem: 2Gi
   cpu: "2"
   mount: all
   emails: onfailure

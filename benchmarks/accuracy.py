@@ -87,7 +87,6 @@ def confirmed(*, on_map: bool) -> Gate:
 GATES: dict[str, Gate | None] = {
     "Patterns alone": reading(doubts.NOT_ENTAILED),
     "Patterns, and the model as check": reading(),
-    "… and the model as reader": reading(doubts.MODEL_ALONE),
     "Patterns, check and other accounts": confirmed(on_map=False),
     "Patterns, check and the map": confirmed(on_map=True),
     "The gate": None,

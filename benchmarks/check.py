@@ -24,7 +24,6 @@ from training.samples import Labelled, Sample, of_example, of_snapshot, possible
 
 READ, STATED = "Confirmed: right readings of the rules", "All that is stated"
 MISASSIGNED, UNSTATED = "Stopped: another direction of the passage", "No border of the place today"
-ALONE = "Right: read alone"
 
 
 class Result(NamedTuple):
@@ -51,14 +50,10 @@ def results(kind: str, labelled: Labelled, checker: Checker) -> Iterator[Result]
 
     def outcomes() -> Iterator[tuple[str, bool]]:
         claims = read(labelled.article, labelled.subject, labelled.neighbours, {}).claims
-        claims = [claim for claim in claims if claim.excerpt and claim.neighbour not in labelled.unsure]
-        answered = {claim.neighbour for claim in claims if claim.directions}
-        for claim, checked in zip(claims, check(*claims), strict=True):
-            is_right = set(checked.directions) <= set(labelled.directions.get(claim.neighbour, ()))
-            if claim.directions and is_right and not (claim.doubt or claim.link):
-                yield READ, not checked.doubts
-            elif checked.directions and claim.neighbour not in answered:
-                yield ALONE, is_right
+        sure = [claim for claim in claims if claim.excerpt and claim.directions and not (claim.doubt or claim.link)]
+        for claim in (claim for claim in sure if claim.neighbour not in labelled.unsure):
+            if set(claim.directions) <= set(labelled.directions.get(claim.neighbour, ())):
+                yield READ, not check(claim)[0].doubts
         for sample in labelled.samples():
             said = {point.direction for point in sample.excerpt.points}
             for neighbour in sorted({item for item, _ in possible(sample.excerpt)} - {n for n, _ in sample.unknown}):
@@ -77,7 +72,7 @@ def show(heading: str, groups: dict[str, list[Result]]) -> None:
         good = [each.is_good for each in some if each.measure == measure]
         return f"{sum(good) / len(good):.1%} of {len(good):,}" if good else ""
 
-    measures = READ, STATED, MISASSIGNED, UNSTATED, ALONE
+    measures = READ, STATED, MISASSIGNED, UNSTATED
     table((heading, *measures), [(name, *(share(some, each) for each in measures)) for name, some in groups.items()])
 
 

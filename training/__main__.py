@@ -23,6 +23,7 @@ from safetensors.torch import save_file
 from bot.borders.premises import STAND_INS, disguised
 from bot.domain.compass import POINTS
 from bot.text.nli import MAX_TOKENS, Entailment, Question
+from bot.text.nli.encoding import Encoder
 from bot.text.nli.files import BASE, OWN_WEIGHTS
 from bot.text.nli.hardware import Hardware
 from bot.text.nli.loading import from_hub
@@ -75,17 +76,17 @@ def with_variants(samples: Sequence[Sample], chance: random.Random) -> Iterator[
                 yield joined(first, chance.choice(short), chance)
 
 
-def lesson_of(sample: Sample, base: Base, chance: random.Random) -> Lesson:
+def lesson_of(sample: Sample, encoder: Encoder, chance: random.Random) -> Lesson:
     premise, stand_ins = disguised(sample.excerpt, chance.sample(STAND_INS[:10], 10) + STAND_INS[10:])
-    encoded, places = base.encoded(premise)
+    encoded, places = encoder(premise)
     answers = {(stand_ins.get(item), side): OPEN for item, side in sample.unknown}
     answers |= {(stand_ins[item], side): 1 for item, side in sample.stated}
     return Lesson(encoded, [[answers.get((place, side), 0) for side in POINTS] for place in places])
 
 
-def lessons_of(samples: Sequence[Sample], base: Base, seed: int) -> list[Lesson]:
+def lessons_of(samples: Sequence[Sample], encoder: Encoder, seed: int) -> list[Lesson]:
     chance = random.Random(seed)
-    lessons = (lesson_of(sample, base, chance) for sample in with_variants(samples, chance))
+    lessons = (lesson_of(sample, encoder, chance) for sample in with_variants(samples, chance))
     return [each for each in lessons if each.answers and each.encoded.points and len(each.encoded.tokens) <= MAX_TOKENS]
 
 
@@ -111,8 +112,9 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     arguments.output.mkdir(parents=True, exist_ok=True)
     recipe = Recipe(*(getattr(arguments, name) for name in Recipe._fields))
-    base, (samples, kept_back) = from_hub(BASE, Base, BASE.name), originals(arguments.snapshots)
-    lessons = lessons_of(samples, base, recipe.seed)
+    base, encoder = from_hub(BASE, lambda folder: (Base(folder), Encoder(folder)), BASE.name)
+    samples, kept_back = originals(arguments.snapshots)
+    lessons = lessons_of(samples, encoder, recipe.seed)
     logging.info("%d passages, and with their variants %d", len(samples), len(lessons))
     device, dtype = Hardware.best("auto")
     half = device != "cpu" or dtype is torch.bfloat16

@@ -10,7 +10,8 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from bot.text.nli import network
-from bot.text.nli.network import COUNTS, DIRECTIONS, FARTHEST, ROLES, UNSAID, WIDTH, Batch, Encoded, Tensor, Weights
+from bot.text.nli.encoding import IN_PASSAGE, PLAIN, Encoded
+from bot.text.nli.network import COUNTS, DIRECTIONS, FARTHEST, ROLES, UNSAID, WIDTH, Batch, Tensor, Weights
 
 logger = logging.getLogger(__name__)
 
@@ -51,10 +52,9 @@ def fit(
     torch.manual_seed(recipe.seed)
     ours = {name: each.to(device, copy=True).requires_grad_() for name, each in _untrained(base, recipe.rank)}
     weights = {name: each.to(device, torch.bfloat16 if half else None) for name, each in base.items()} | ours
-    rates = {name: recipe.head_rate if name.startswith("head.") else recipe.rate for name in ours}
-    groups = [
-        {"params": [ours[name] for name in ours if rates[name] == rate], "lr": rate} for rate in {*rates.values()}
-    ]
+    head = [each for name, each in ours.items() if name.startswith("head.")]
+    rest = [each for name, each in ours.items() if not name.startswith("head.")]
+    groups = [{"params": head, "lr": recipe.head_rate}, {"params": rest, "lr": recipe.rate}]
     optimiser = torch.optim.Adam(groups, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.03 * recipe.steps), 1 - step / recipe.steps)
@@ -63,7 +63,9 @@ def fit(
     for step, some in zip(range(1, recipe.steps + 1), _batches(lessons, recipe), strict=False):
         batch = Batch.of([lesson.encoded for lesson in some], 0, device)
         looked_up = vectors(batch.tokens).to(device)
-        forgotten = (torch.rand(batch.tokens.shape, device=device) < recipe.forgetting) & (batch.roles % 4 == 0)
+        forgotten = (torch.rand(batch.tokens.shape, device=device) < recipe.forgetting) & (
+            batch.roles % IN_PASSAGE == PLAIN
+        )
         # The fused attention is not repeatable on a GPU, and slow to run backwards on a CPU.
         with torch.autocast(device, torch.bfloat16, half), sdpa_kernel(SDPBackend.MATH):
             logits = network.logits(weights, batch, looked_up * ~forgotten[..., None], recipe.dropout)

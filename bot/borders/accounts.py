@@ -15,9 +15,6 @@ from bot.domain.compass import Direction
 from bot.domain.evidence import Quote, Stance, stance_towards
 from bot.domain.proposals import Reason
 
-MOST_READ_ALONE = 3
-"""How many sentences that no reader understood the model may try by itself, for one border."""
-
 Answers = dict[tuple[str, Claim], Checked]
 """The model's answers for one border, by language and claim. Each border has its own, so that none affects another."""
 
@@ -42,15 +39,13 @@ def check_accounts(borders: Sequence[Border], checker: Checker) -> list[Answers]
 def quotes_of(account: Account, answers: Answers) -> Iterator[Quote]:
     """A quote for each sentence that was checked, or else for the first that a reader doubts."""
     known = {claim: answers.get((account.language, claim)) for claim in account.claims}
-    shown = [
-        claim for claim, checked in known.items() if checked and (checked.directions or claim.is_read)
-    ] or _first_read(account)
+    shown = [claim for claim, checked in known.items() if checked] or _first_read(account)
     groups = defaultdict(list)
     for claim in shown:
         groups[claim.sentence, claim.section, _doubts(claim, known[claim])].append(claim)
     for (sentence, section, reasons), claims in groups.items():
         checks = [checked for claim in claims if (checked := known[claim])]
-        stated = [direction for each in checks or claims for direction in each.directions]
+        stated = [direction for claim in claims for direction in claim.directions]
         yield Quote(
             account.site,
             account.title,
@@ -75,12 +70,6 @@ def _next(border: Border, answers: Answers) -> list[tuple[Account, Claim]]:
         return sure
     if read := [account for account in border.accounts if _first_read(account)]:
         return _next_doubted([account for account in read if account.side == read[0].side], answers)
-    unread = [(account, claim) for account in border.accounts if account.side == "subject" for claim in account.claims]
-    for account, claim in unread[:MOST_READ_ALONE]:
-        if not (checked := answers.get((account.language, claim))):
-            return [(account, claim)]
-        if checked.directions:
-            break
     return []
 
 

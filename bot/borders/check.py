@@ -19,10 +19,8 @@ from bot.domain.stopping import Stop
 from bot.settings import Model
 from bot.text.nli import Entailments, Question
 
-CONFIRMED_FROM = 0.5
-READ_ALONE_FROM = 0.9
-"""The entailment from which the model's own reading of a passage is worth a reviewer's time."""
-
+CONFIRMED_FROM, BY_ANOTHER_FROM = 0.2, 0.5
+"""The entailment from which our own model, or another, confirms a reading. A low one also lowers the confidence."""
 LENT_SIDE = Direction.N
 
 HYPOTHESIS = "{neighbour} is to the {side}."
@@ -36,7 +34,6 @@ HYPOTHESES = {
 
 
 class Checked(Struct, frozen=True):
-    directions: tuple[Direction, ...]
     checks: tuple[Check, ...] = ()
     doubts: tuple[Reason, ...] = ()
     entailment: float = 1.0
@@ -57,17 +54,14 @@ class Checker:
     def _check(self, language: str, claims: Sequence[Claim]) -> list[Checked]:
         entailment, disguise = self._entailments[language], cache(disguised)
         asked = [
-            # Alone, a model that was not trained for borders misreads more often than not.
             _questions(claim, disguise(_as_shown(claim, claim.excerpt, is_own=entailment.is_own)))
-            if claim.excerpt and (claim.is_read or entailment.is_own)
-            else {}
+            if claim.excerpt
+            else []
             for claim in claims
         ]
-        scores = entailment(question for questions in asked for question in questions.values())
-        return [
-            _checked(claim, {side: (each, scores[each]) for side, each in questions.items()}, entailment.name)
-            for claim, questions in zip(claims, asked, strict=True)
-        ]
+        scores = entailment(question for questions in asked for question in questions)
+        least = CONFIRMED_FROM if entailment.is_own else BY_ANOTHER_FROM
+        return [_checked({each: scores[each] for each in questions}, least, entailment.name) for questions in asked]
 
 
 def _as_shown(claim: Claim, excerpt: Excerpt, *, is_own: bool) -> Excerpt:
@@ -89,34 +83,30 @@ def _as_shown(claim: Claim, excerpt: Excerpt, *, is_own: bool) -> Excerpt:
     )
 
 
-def _questions(claim: Claim, passage: Disguised) -> dict[Direction, Question]:
-    """One for each of the claim's directions or, if it has none, for each compass word and its opposite."""
+def _questions(claim: Claim, passage: Disguised) -> list[Question]:
+    """One for each of the claim's directions."""
     premise, neighbour = passage.premise, passage.stand_ins.get(claim.neighbour, "The neighbour")
     subject = SUBJECT if any(mark.is_subject for mark in premise.marks) else "It"
-    said = [mark.direction for mark in premise.marks if mark.direction]
     pattern = HYPOTHESES.get(claim.wording, HYPOTHESIS)
-    return {
-        side: Question(
+    return [
+        Question(
             premise,
             pattern.format(subject=subject, neighbour=neighbour, side=side, opposite=side.opposite),
             neighbour,
             side,
         )
-        for side in claim.directions or ([LENT_SIDE] if claim.is_read else [*said, *(each.opposite for each in said)])
-    }
+        for side in claim.directions or [LENT_SIDE]
+    ]
 
 
-def _checked(claim: Claim, answers: Mapping[Direction, tuple[Question, float]], model: str) -> Checked:
-    least = CONFIRMED_FROM if claim.is_read else READ_ALONE_FROM
-    kept = {side: answer for side, answer in answers.items() if claim.is_read or answer[1] >= least}
+def _checked(scores: Mapping[Question, float], least: float, model: str) -> Checked:
     checks = tuple(
-        Check(question.premise.text, question.hypothesis, round(score, 3), (least, 1.0), score >= least)
-        for question, score in kept.values()
+        Check(each.premise.text, each.hypothesis, round(score, 3), (least, 1.0), score >= least)
+        for each, score in scores.items()
     )
     return Checked(
-        claim.directions if claim.is_read else tuple(kept),
         checks,
         () if all(check.is_met for check in checks) else (doubts.NOT_ENTAILED,),
         min((check.entailment for check in checks), default=1.0),
-        model if answers else "",
+        model if checks else "",
     )

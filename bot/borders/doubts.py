@@ -33,7 +33,6 @@ UNKNOWN_REMARK = Reason("the row or box holds a remark that was not understood")
 UNKNOWN_SURROUNDINGS = Reason("a heading, lead-in or caption above it was not understood")
 DATED = Reason("it may describe another time")
 QUOTED = Reason("it stands in a quotation")
-MODEL_ALONE = Reason("only the model reads a direction in the sentence")
 
 # Too little speaks for it.
 NEIGHBOUR_ONLY = Reason("known only from the neighbour's side")

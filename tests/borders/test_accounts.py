@@ -125,11 +125,10 @@ def test_the_model_is_not_asked_what_cannot_matter(border, asked):
 UNREAD = "Its northern fields run up to the boundary with Dray."
 
 
-def test_the_model_reads_alone_only_where_no_reader_answered(border, asked):
+def test_a_sentence_that_no_reader_understands_gives_no_direction_but_holds_the_neighbour_s_back(border, asked):
     answered = border(UNREAD, "It borders Kelmar to the south.")
-    assert (UNREAD in asked, outcome(answered)) == (False, ("review", doubts.OWN_SENTENCE_UNREAD.kind))
-    alone = border(UNREAD)
-    assert (alone.directions, outcome(alone)) == (("north",), ("review", doubts.MODEL_ALONE.kind))
+    assert outcome(answered) == ("review", doubts.OWN_SENTENCE_UNREAD.kind)
+    assert (border(UNREAD).directions, UNREAD in asked) == ((), False)
 
 
 def test_a_skip_keeps_what_was_searched_and_the_nearest_miss(border):

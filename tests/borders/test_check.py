@@ -74,15 +74,6 @@ def test_the_premise_is_the_whole_passage_with_stand_ins_and_the_hypothesis_is_i
     assert answer.entailment == min(check.entailment for check in answer.checks)
 
 
-def test_only_our_own_model_reads_alone(checker, general_entailment):
-    text, general = (
-        "Its northern fields run up to the boundary with Dray.",
-        Checker(Model(name=general_entailment.name)),
-    )
-    found = [checked(each, text, sides=(), wording=Wording.UNREAD).directions for each in (checker, general)]
-    assert found == [(Direction.N,), ()]
-
-
 @pytest.mark.parametrize("language", ["en", "ru"])
 def test_the_models_of_a_copied_config_still_check(general_entailment, language):
     checker, (text, present, *_) = (

@@ -9,7 +9,7 @@ from bot.languages import CODES
 from tests.borders.corpus import FILES, examples, is_exact, is_misread, readings
 
 EXAMPLES = {name: {each.line: each for each in examples(path)} for name, path in FILES.items()}
-MOST_UNCONFIRMED = 0.05
+MOST_UNCONFIRMED = 0.025
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.borders import doubts
 from bot.borders.readers import Wording
 from bot.domain.compass import POINTS, Direction
 from tests.borders.corpus import FILES, Example, examples, is_misread, readings
@@ -21,12 +20,6 @@ def claims(text):
 
 def read(text):
     return readings([example(text)])[0]
-
-
-def test_the_model_reads_alone_where_no_reader_finds_anything(checker):
-    [claim] = claims("Travellers who leave it towards the north soon find themselves in Dray.")
-    [checked] = checker.check({"en": [claim]})["en"]
-    assert (claim.wording, claim.doubt, checked.directions) == (Wording.UNREAD, doubts.MODEL_ALONE, (Direction.N,))
 
 
 HEDGED = [

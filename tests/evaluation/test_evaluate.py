@@ -47,8 +47,10 @@ def test_the_published_method_chooses_its_template_by_the_wording_and_minds_the_
 
 def test_the_published_method_asks_in_the_language_of_the_article(tmp_path, settings):
     folder = write_sample(tmp_path / "sample", settings.ids)
-    labels = [replace(label, language="ru") for label in read_labels(folder)[-3:]]
-    dorvia, *_ = cases(labels, Snapshot(folder, settings))
+    source, labels = Snapshot(folder, settings), read_labels(folder)
+    items = source.items([label.subject for label in labels])
+    labels = [replace(label, language="ru") for label in labels if "ruwiki" in items[label.subject].sitelinks]
+    dorvia, *_ = cases(labels, source)
     assert dorvia.premise.startswith("Велания: Граничит на севере с Дорвией")
     assert dorvia.hypothesis(dorvia.template(patterns=True), Direction.N) == "Велания граничит на севере с Дорвией."
     assert [answer.chosen for answer in answers(labels[:1], Method.NLI_BASIC, None, settings)] == [("north",)]

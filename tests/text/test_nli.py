@@ -6,6 +6,7 @@ from bot.domain.compass import POINTS, Direction
 from bot.domain.stopping import Stop, Stopped
 from bot.settings import OWN_MODEL, Model
 from bot.text.nli import Entailment, Entailments, Mark, Premise, Question
+from bot.text.nli.encoding import Encoder
 from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
 
 
@@ -75,7 +76,8 @@ def test_our_tokens_and_our_encoder_are_those_of_transformers(entailment):
     )
     inputs = tokenizer(texts, padding=True, return_tensors="pt")
     present = inputs["attention_mask"].bool()
-    assert [base.encoded(Premise(text))[0].tokens for text in texts] == tokenizer(texts)["input_ids"]
+    encoder = Encoder(BASE.folder())
+    assert [encoder(Premise(text))[0].tokens for text in texts] == tokenizer(texts)["input_ids"]
 
     reference = transformers.BertModel.from_pretrained(BASE.name, revision=BASE.commit, num_hidden_layers=3)
     vectors = base.vectors(inputs["input_ids"]) + reference.embeddings.token_type_embeddings.weight[0]

@@ -65,7 +65,7 @@ def label(*labels):
 
 DAMAGE = {
     "cut weights": (lambda folder: cut(folder / "model.safetensors"), "header"),
-    "cut tokenizer": (lambda folder: cut(folder / "tokenizer.json"), "EOF"),
+    "cut tokenizer": (lambda folder: cut(folder / "tokenizer.json"), "Unterminated"),
     "no tokenizer": (lambda folder: (folder / "tokenizer.json").unlink(), "its tokenizer is missing"),
     "no config": (lambda folder: (folder / "config.json").unlink(), "config.json"),
     "another model's tokenizer": (shuffle_vocabulary, "cannot tell a true sentence"),
@@ -209,7 +209,7 @@ def test_weights_that_differ_from_the_hub_s_by_one_bit_are_not_used_but_fetched_
     (cached.root / "shared").write_bytes(weights)
     blob.unlink()
     blob.symlink_to(cached.root / "shared")
-    assert "model.safetensors is cut short or damaged" in run(offline=True, status=1).stderr
+    assert "model.safetensors is missing or damaged" in run(offline=True, status=1).stderr
     assert "Dray" in run().stdout
     assert cached.fetched == ["model.safetensors"]
 

@@ -7,6 +7,7 @@ import pytest
 
 from bot.domain.compass import Direction
 from bot.text.nli import network
+from bot.text.nli.encoding import Encoder
 from bot.text.nli.files import BASE
 from bot.text.nli.own import Base
 from tests.borders.corpus import Example, examples
@@ -69,7 +70,7 @@ def test_fitting_learns_and_gives_the_same_weights_for_the_same_seed(entailment)
     entailment.prove()
     base, chance = Base(BASE.folder()), random.Random(1)
     right, past = (
-        lesson_of(samples(f"It {verb} Dray to the north.", **expected)[0], base, chance)
+        lesson_of(samples(f"It {verb} Dray to the north.", **expected)[0], Encoder(BASE.folder()), chance)
         for verb, expected in (("borders", {"Dray": {"N"}}), ("bordered", {}))
     )
     recipe = Recipe(depth=1, rank=2, steps=40, batch=2, rate=3e-3)

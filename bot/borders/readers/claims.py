@@ -27,7 +27,7 @@ class Wording(StrEnum):
     """The subject lies south of the neighbour."""
     CLOCKWISE = "first of a clockwise list"
     SIDELESS = "named without a side"
-    UNREAD = "read by the model alone"
+    UNREAD = "not understood"
     ROW = "list row"
     TABLE = "table"
     BOX = "box"
@@ -80,7 +80,7 @@ class Claim(Struct, frozen=True):
 
     neighbour: str
     directions: tuple[Direction, ...]
-    """None where the passage is left to the model."""
+    """None where no reader understood the passage."""
     wording: Wording
     sentence: str
     section: str

@@ -69,7 +69,7 @@ def read_sentence(text: Text, subject: Subject, judgement: Judgement) -> Iterato
     points = tuple(point for word in words for point in word.points)
     for name in subject.neighbours_in(text):
         if name not in paired:
-            yield Placing(name, points, Wording.UNREAD, doubts.MODEL_ALONE)
+            yield Placing(name, points, Wording.UNREAD, doubts.UNCLEAR_LIST)
 
 
 def _placings(tokens: Tokens, found: list[Pair], topic: Owner, is_their_list: bool) -> Iterator[Placing]:

@@ -39,7 +39,7 @@ class Repository(NamedTuple):
         )
 
     def damaged(self, folder: Path) -> list[str]:
-        """The files that do not match their checksums, which no trial of the model need show."""
+        """The files that do not match their checksums. A trial of the model need not show that."""
         checksums = self.checksums or dict(_linked_checksums(folder))
         return [name for name, expected in checksums.items() if _differs(folder / name, expected)]
 
@@ -67,7 +67,7 @@ def _linked_checksums(folder: Path) -> Iterator[tuple[str, str]]:
 def _differs(file: Path, checksum: str) -> bool:
     """Large files go by SHA-256, and small ones by their name in git."""
     if not file.exists():
-        return False
+        return True
     digest = hashlib.sha256() if len(checksum) == 64 else hashlib.sha1(b"blob %d\0" % file.stat().st_size)
     with file.open("rb", buffering=0) as stream:
         while piece := stream.read(2**24):  # large, since after each this thread waits for its turn

@@ -11,6 +11,7 @@ from bot.domain.compass import Direction
 from bot.domain.errors import Failure
 from bot.domain.stopping import Stopped
 from bot.settings import OWN_MODEL
+from bot.text.nli.encoding import Encoder
 from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
 from bot.text.nli.questions import Mark, Network, Premise, Question
 
@@ -56,9 +57,11 @@ def inference_network(name: str, precision: str) -> Network:
         return Hardware.best(precision)
 
     def own(base: Path, weights: Path) -> Network:
-        from bot.text.nli.own import OwnNetwork
+        with ThreadPoolExecutor(1) as pool:  # on a second core, while the first imports torch
+            encoder = pool.submit(Encoder, base)
+            from bot.text.nli.own import OwnNetwork
 
-        return _proven(OwnNetwork(base, weights, hardware()), OWN_PROOF)
+            return _proven(OwnNetwork(base, weights, encoder.result(), hardware()), OWN_PROOF)
 
     def general(folder: Path) -> Network:
         from bot.text.nli.general import TransformersNetwork
@@ -134,7 +137,7 @@ def _checked(repository: Repository, folder: Path, read: Callable[[Path], T]) ->
             return read(folder)
         finally:
             if damaged := checking.result():
-                raise ValueError(f"{damaged[0]} is cut short or damaged")
+                raise ValueError(f"{damaged[0]} is missing or damaged")
 
 
 def _proven(network: Network, proof: Mapping[Question, bool]) -> Network:

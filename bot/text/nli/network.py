@@ -12,28 +12,19 @@ from typing import Any, NamedTuple
 import torch
 from torch.nn import functional
 
+from bot.text.nli.encoding import Encoded
+
 Tensor = Any
 Weights = Mapping[str, Tensor]
 
 WIDTH, HEADS = 384, 12
 ROLES = 8
 """A token is plain, the subject, another place or a compass word; and it stands in the passage or around it."""
-COUNTS, FARTHEST = 5, 7
+COUNTS, FARTHEST = 6, 7
 """How many counts place a mark in its premise, and the largest difference in one that the head tells apart."""
 DIRECTIONS = 16
 UNSAID = -30.0
 """The logit of a direction for which the premise has no compass word."""
-
-
-class Encoded(NamedTuple):
-    """A premise in numbers."""
-
-    tokens: Sequence[int]
-    roles: Sequence[int]
-    names: Sequence[Sequence[int]]
-    """For each name: the number of its place, the index of its first token, and its counts."""
-    points: Sequence[Sequence[int]]
-    """For each compass word: the number of its direction, the index of its first token, and its counts."""
 
 
 class Batch(NamedTuple):

@@ -10,13 +10,13 @@ import torch
 from cachetools import LRUCache
 from safetensors import safe_open
 from safetensors.torch import load_file
-from sentencepiece import SentencePieceProcessor
 
 from bot.domain.chunks import chunked
 from bot.domain.compass import POINTS, Direction
 from bot.text.nli import network
+from bot.text.nli.encoding import Encoded, Encoder
 from bot.text.nli.hardware import Hardware
-from bot.text.nli.network import Batch, Encoded, Tensor
+from bot.text.nli.network import Batch, Tensor
 from bot.text.nli.questions import MAX_TOKENS, Premise, Question
 
 BATCH_TOKENS = 512
@@ -25,15 +25,12 @@ PADDED_TO = 16
 """A premise is padded to a multiple of this whatever else is in its batch, so that its scores are always the same."""
 REMEMBERED = 5000
 """The scores of so many premises are kept, since a passage speaks of several borders."""
-START, LINE_END, UNKNOWN = 0, 2, 3
-PLAIN, SUBJECT, PLACE, POINT = range(4)
 
 
 class Base:
-    """The files of the base model."""
+    """The weights of the base model."""
 
     def __init__(self, folder: Path) -> None:
-        self._pieces = SentencePieceProcessor(str(folder / "sentencepiece.bpe.model"))
         self._file = folder / "model.safetensors"
 
     def weights(self, depth: int) -> dict[str, Tensor]:
@@ -52,37 +49,6 @@ class Base:
 
         distinct, places = tokens.clamp(0).cpu().unique(return_inverse=True)
         return torch.cat([*map(rows, distinct.split(48))])[places]
-
-    def encoded(self, premise: Premise) -> tuple[Encoded, list[str]]:
-        """The premise in numbers, and its places in the order of theirs."""
-        text, places = premise.text, list[str]()
-        passage = text.rfind("\n") + 1
-        tokens, roles, done = [START], [PLAIN], 0
-        names: list[list[int]] = []
-        points: list[list[int]] = []
-
-        def add(end: int, role: int) -> None:
-            nonlocal done
-            for line in text[done:end].splitlines(keepends=True):
-                # The base numbers its pieces one higher than sentencepiece, whose 0 is an unknown one.
-                new = [piece + 1 if piece else UNKNOWN for piece in self._pieces.encode(line)]
-                tokens.extend([*new, LINE_END] if line.endswith("\n") else new)
-                roles.extend([role + 4 * (done >= passage)] * (len(tokens) - len(roles)))
-                done += len(line)
-
-        for mark in premise.marks:
-            add(mark.start, PLAIN)
-            written, same = text[mark.start : mark.end], points if mark.direction else names
-            cell = text.count("|", text.rfind("\n", 0, done) + 1, done)
-            at = [len(tokens), len(names), len(points), len(same), text.count("\n", 0, done), cell]
-            add(mark.end, POINT if mark.direction else SUBJECT if mark.is_subject else PLACE)
-            if mark.direction:
-                points.append([POINTS.index(mark.direction), *at])
-            elif not mark.is_subject:
-                places += [] if written in places else [written]
-                names.append([places.index(written), *at])
-        add(len(text), PLAIN)
-        return Encoded([*tokens, LINE_END], [*roles, PLAIN], names, points), places
 
 
 Table = dict[tuple[str, Direction | None], float]
@@ -104,8 +70,8 @@ class _Input(NamedTuple):
 
 
 class OwnNetwork:
-    def __init__(self, base: Path, ours: Path, hardware: Hardware) -> None:
-        self._base, self._hardware = Base(base), hardware
+    def __init__(self, base: Path, ours: Path, encoder: Encoder, hardware: Hardware) -> None:
+        self._base, self._encoder, self._hardware = Base(base), encoder, hardware
         trained = {name: each.float() for name, each in load_file(ours).items()}
         weights = network.merged(self._base.weights(network.depth_of(trained)) | trained)
         self._weights = {  # the head is small, and in float32 its scores do not depend on the size of the batch
@@ -124,7 +90,7 @@ class OwnNetwork:
 
     def _read(self, premises: Collection[Premise]) -> Iterator[tuple[Premise, Table]]:
         known = {premise: self._tables[premise] for premise in premises if premise in self._tables}
-        inputs = [_Input(premise, *self._base.encoded(premise)) for premise in premises if premise not in known]
+        inputs = [_Input(premise, *self._encoder(premise)) for premise in premises if premise not in known]
         yield from known.items()
         yield from ((each.premise, {}) for each in inputs if not each.is_answerable)
         longest_first = sorted((each for each in inputs if each.is_answerable), key=lambda each: -each.length)
