@@ -13,7 +13,11 @@ ENDED = Pattern("YEAR DASH|AT|BY|FORMERLY? YEAR / FORMERLY ANY{0,4} DATE")
 OPENS_WITH_A_TIME = Pattern("^ (FORMERLY (?! ANY* WAS|LIES|BORDER_WORD) / AT+ THE? UNSEEN)")
 OPENS_WITH_THE_UNKNOWN = Pattern("^ AT|DURING (?= ANY* WORD|NAME) WORD|THE|A|OF|AT|NUMBER|NAME+ $")
 """A first clause such as "Under the plan", which has nothing of geography in it."""
-HISTORIC_PRESENT = Pattern("^ AT|DURING (?! ANY* COUNT|WAS|NOW) !FINITE|SINCE* DATE ANY* BE|HAS|LIES|BORDERS")
+HISTORIC_PRESENT = Pattern(
+    "^ (?! ANY* COUNT|WAS|NOW) (AT|DURING !FINITE|SINCE* DATE ANY* BE|HAS|LIES|BORDERS / ANY* BE AT? YEAR $)"
+    " / ^ !SINCE|COUNT* DATE !FINITE* COLON"
+)
+"""A sentence that sets the next in another time: "In 1790 it is a parish", "The year is 1648", "A guide of 1850:"."""
 WAS_A_PLACE = Pattern(
     "^ !BE|WAS|LIES|BORDERS* (WAS (A / THE? WHOLE|FORMER* KIND) / BE A|THE FORMER KIND) (?! ANY* BE|NOW|LIES|BORDERS)"
 )

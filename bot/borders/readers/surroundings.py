@@ -85,7 +85,8 @@ def _owner(passage: Passage, subject: Subject, above: list[Text], topic: Owner) 
     """Whose a row, cell or field is. In a sentence each verb has its own owner."""
     around = passage.around
     if around.centres:
-        is_its_own = all(subject.words(centre).fit(ITS_OWN_NAME) for centre in around.centres)
+        centres = (each._replace(text=each.text.title()) if each.text.isupper() else each for each in around.centres)
+        is_its_own = all(subject.words(centre).fit(ITS_OWN_NAME) for centre in centres)
         return Owner.SUBJECT if is_its_own else Owner.UNSURE
     stands_alone = passage.form is Form.BOX and not around.earlier  # as under "External links"
     if passage.form is Form.SENTENCE or stands_alone or any(subject.words(text).where("OWN") for text in above):
@@ -96,14 +97,14 @@ def _owner(passage: Passage, subject: Subject, above: list[Text], topic: Owner) 
 def _is_excused(text: Text, passage: Passage, headings: dict[Text, Sense], subject: Subject) -> bool:
     """A box with a centre says itself whose neighbours it gives, so some unknown words above it do no harm.
 
-    These are a title or lead-in on neighbours that names no other place, and a topic within Geography.
+    These are a heading, title or lead-in on neighbours that names no other place, and a topic within Geography.
     """
     if passage.form is not Form.BOX or not passage.around.centres:
         return False
     words = subject.words(text)
-    if text in headings:
-        return next(iter(headings.values())) is Sense.LOCATION and not words.where("OWN", "BORDER_WORD")
-    return bool(words.where("BORDER_WORD")) and not words.hold(ANOTHER_PLACE) and not words.where("HEDGE", "DATE")
+    if not words.where("BORDER_WORD"):
+        return text in headings and next(iter(headings.values())) is Sense.LOCATION and not words.where("OWN")
+    return not words.hold(ANOTHER_PLACE) and not words.where("HEDGE", "DATE")
 
 
 def is_about_the_past(headings: tuple[str, ...], subject: Subject) -> bool:
@@ -130,7 +131,7 @@ def _heading(text: Text, subject: Subject) -> Sense:
     parts = [*map(sense, clauses(words))]
     if words.where("OPEN") and (Sense.ELSE in parts or Sense.UNKNOWN in parts):  # "Neighbours (historical)"
         return Sense.ELSE if Sense.ELSE in parts else Sense.UNKNOWN
-    if parts[:1] == [Sense.UNKNOWN]:  # "Aarby and surroundings"
+    if parts[:1] == [Sense.UNKNOWN] and words[0].is_("NAME"):  # "Aarby and surroundings"
         return Sense.UNKNOWN
     ranked = (Sense.NEIGHBOURS, Sense.LOCATION, Sense.ELSE, Sense.UNKNOWN, Sense.PLAIN)
     return min(parts, key=ranked.index, default=Sense.PLAIN)
