@@ -11,9 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.borders.accounts import check_accounts, quotes_of
 from bot.borders.check import Checker
 from bot.borders.dossier import Account, Border
+from bot.borders.quotes import check_accounts, quotes_of
 from bot.borders.readers import read
 from bot.borders.weighing import passage_of
 from bot.domain.compass import Direction
@@ -25,10 +25,10 @@ from bot.pipeline.batches import in_batches
 from bot.pipeline.explain import read_unstored
 from bot.pipeline.log import LogRecord
 from bot.pipeline.tasks import make_task
+from bot.scope.options import Scope
 from bot.settings import Model
 from bot.settings.loading import load_settings
 from bot.sources.opening import open_source
-from bot.sources.scope import Scope
 
 __all__ = ["Direction", "LogRecord", "Reading", "read_directions", "read_places"]
 

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from bot.domain.errors import UsageError
+from bot.domain.spreadsheet import read_sheet
 from bot.domain.text_files import read_text
 from bot.evaluation.labels import read_labels
 from bot.exchange import sheet
 from bot.partof.corpus import questions
+from bot.scope.item_lists import read_list
 from bot.settings.loading import load_settings
-from bot.sources.item_lists import read_list
-from bot.sources.spreadsheet import read_sheet
 
 SAVED_SHEETS = Path(__file__).with_name("saved_sheets")
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16"]

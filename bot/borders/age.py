@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from bot.borders.articles import ArticleRequest, ReadArticle, articles_by_place
 from bot.borders.dossier import Account, Border, Dossier
-from bot.borders.library import ArticleRequest, ReadArticle, articles_by_place
 from bot.borders.readers import Claim
 from bot.borders.weighing import reweighed
 from bot.domain.age import AgeRule

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from bot.borders.weighing import reweighed
 from bot.domain.compass import in_words
+from bot.domain.entities import parse_item, parse_statement
 from bot.domain.evidence import ApprovedBack, Quote, StatementBack
 from bot.domain.outcomes import AlreadyDone, Awaiting, Differs, Invalid, Outcome, Stale
 from bot.domain.places import Item, Statement, Unavailable
@@ -23,7 +24,6 @@ from bot.domain.statements import (
     without,
 )
 from bot.domain.vocabulary import Vocabulary
-from bot.sources.entities import parse_item, parse_statement
 
 
 class AddDirections:

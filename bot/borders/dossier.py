@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.borders.atlas import MappedPlace
+from bot.borders.bearings import MappedPlace
 from bot.borders.readers import Claim
 from bot.domain.notes import Gap, Search
 from bot.domain.places import Place, Statement, site_language

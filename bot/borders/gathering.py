@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.borders.age import look_back
-from bot.borders.atlas import MappedPlace
+from bot.borders.articles import ReadArticle, articles_by_place
+from bot.borders.batch_items import Places
+from bot.borders.bearings import MappedPlace
 from bot.borders.dossier import Account, Border, Dossier, OwnDirections, Side
 from bot.borders.levels import NAMED_LIKE_A_FEATURE, NO_NEIGHBOURS, Levels
-from bot.borders.library import ReadArticle, articles_by_place
-from bot.borders.places import Places
 from bot.domain.age import AgeRule
 from bot.domain.notes import Gap, Lack, Search
 from bot.domain.places import Item, Place, Statement, Unavailable

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from bot.borders.readers.language import language_of
+from bot.domain.entities import SITES
 from bot.domain.places import Item, readable, site_language
 from bot.domain.proposals import Reason
 from bot.settings.neighbours import NeighboursSettings
 from bot.sources.base import Source
-from bot.sources.entities import SITES
 from bot.sources.hierarchy import above, fetch_upwards, parents
 
 # They are no neighbours.

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from bot.borders import doubts
-from bot.borders.accounts import Answers, check_accounts, quotes_of
 from bot.borders.age import on_what_has_stood
-from bot.borders.atlas import Atlas
+from bot.borders.bearings import BorderMaps
 from bot.borders.check import Checker
 from bot.borders.dossier import Border, Dossier, OwnDirections
 from bot.borders.gathering import Gatherer
+from bot.borders.quotes import Answers, check_accounts, quotes_of
 from bot.borders.suspicion import with_suspicions
 from bot.borders.weighing import weighed
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
@@ -44,8 +44,8 @@ class Borders:
 
     def propose(self, dossiers: Sequence[Dossier]) -> list[list[Proposal]]:
         answers = iter(check_accounts([border for dossier in dossiers for border in dossier.borders], self._checker))
-        atlas = Atlas()
-        drafts = ([self._draft(each, border, next(answers), atlas) for border in each.borders] for each in dossiers)
+        maps = BorderMaps()
+        drafts = ([self._draft(each, border, next(answers), maps) for border in each.borders] for each in dossiers)
         return [[*self._proposals(dossier, own)] for dossier, own in zip(dossiers, drafts, strict=True)]
 
     def _proposals(self, dossier: Dossier, drafts: Sequence[Proposal]) -> Iterator[Proposal]:
@@ -60,7 +60,7 @@ class Borders:
     def _on_what_has_stood(self, proposal: Proposal) -> Proposal:
         return on_what_has_stood(proposal, self._settings.gate.min_age_days, self._settings.ids)
 
-    def _draft(self, dossier: Dossier, border: Border, answers: Answers, atlas: Atlas) -> Proposal:
+    def _draft(self, dossier: Dossier, border: Border, answers: Answers, maps: BorderMaps) -> Proposal:
         """The places, the map and the evidence, not yet weighed."""
         subject, neighbour, statement = dossier.subject, border.neighbour, border.statement
         if border.skipped or not neighbour:
@@ -70,7 +70,7 @@ class Borders:
             return Proposal(self.name, *places, statement.id, reader=READER, regions=dossier.regions, present=present)
         quotes = [replace(q, stood_days=it.stood_days) for it in border.accounts for q in quotes_of(it, answers)]
         evidence: tuple[Evidence, ...] = (*quotes, *self._back(border))
-        chart = atlas.chart(subject if border.with_shapes else replace(subject, shape=None), neighbour)
+        chart = maps.of(subject if border.with_shapes else replace(subject, shape=None), neighbour)
         partial = doubts.PARTIAL_STATEMENT if statement.partial else None
         return Proposal(
             self.name,

@@ -12,8 +12,8 @@ from bot.cli.scopes import scoped
 from bot.domain.errors import UsageError
 
 if TYPE_CHECKING:
+    from bot.scope.options import Scope
     from bot.sources.boundaries import BoundaryFiles
-    from bot.sources.scope import Scope
 
 commands = typer.Typer()
 

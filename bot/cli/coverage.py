@@ -14,7 +14,7 @@ from bot.cli.scopes import scoped
 from bot.domain.stopping import Stop
 
 if TYPE_CHECKING:
-    from bot.sources.scope import Scope
+    from bot.scope.options import Scope
 
 commands = typer.Typer()
 
@@ -57,13 +57,13 @@ def coverage(
     """
     from bot.exchange import coverage as listings
     from bot.review.cards import percent
+    from bot.scope.options import Scope
     from bot.sources.base import Wanted
     from bot.sources.opening import open_source
-    from bot.sources.scope import Scope
     from bot.store import reports
     from bot.store.coverage import OF_BORDERS, Coverage, refresh
     from bot.store.database import open_database
-    from bot.store.missing import all_gaps, count_missing
+    from bot.store.missing_borders import all_gaps, count_missing
     from bot.store.policy import WRITABLE, Policy
 
     form, settings = format_for(output, form, SUFFIXES, CoverageFormat.TABLE), settings_from(config)

@@ -15,15 +15,15 @@ from bot.edits.repository import Repository
 from bot.edits.runner import BatchResult, Session
 from bot.edits.undo import undo
 from bot.settings import Settings
-from bot.sources.live.api import Wiki
-from bot.sources.live.login import BotPassword
-from bot.sources.live.user_config import user_config
 from bot.store.batches import find_batch
 from bot.store.database import Engine, database_url, without_secrets
 from bot.store.edits import has_edits_to_check, not_undone, reopened, to_undo, unsettled
 from bot.store.policy import Policy
 from bot.store.queue import Filter, pending
 from bot.store.readings import subjects_labelled
+from bot.wiki.api import Wiki
+from bot.wiki.login import BotPassword
+from bot.wiki.user_config import user_config
 
 BATCH_ID = re.compile(r"(?:\S*/CB/)?([0-9a-f]{4,32})/?", re.IGNORECASE)
 """The id of a batch, or its EditGroups URL."""

@@ -44,8 +44,8 @@ def explain(
     from bot.cli.explain_reports import show_explanation
     from bot.pipeline.explain import could_know, has_direction, is_named, present_directions, read_now
     from bot.pipeline.tasks import make_task
+    from bot.scope.options import Scope
     from bot.sources.opening import open_source
-    from bot.sources.scope import Scope
 
     settings = common.settings_from(config)
     reader = make_task(task or DEFAULT_TASK, settings)
@@ -81,8 +81,8 @@ def explain(
 
 def _last_read(item: str, task: TaskName | None, settings: "Settings") -> "LastResults | None":
     from bot.pipeline.explain import with_corrections
-    from bot.sources.labels import ambiguous
-    from bot.sources.names import ItemName
+    from bot.scope.labels import ambiguous
+    from bot.scope.names import ItemName
     from bot.store.database import open_database
     from bot.store.policy import Policy
     from bot.store.readings import last_results, subjects_labelled

@@ -11,7 +11,7 @@ from bot.domain.errors import UsageError
 from bot.domain.tasks import TaskName
 
 if TYPE_CHECKING:
-    from bot.sources.scope import Scope
+    from bot.scope.options import Scope
     from bot.store.database import Engine
     from bot.store.policy import Status
     from bot.store.queue import Filter
@@ -73,7 +73,7 @@ def known_run(engine: "Engine", run: int | None) -> int | None:
 
 def known_regions(engine: "Engine", names: Sequence[str]) -> tuple[str, ...]:
     """The regions as a filter takes them. One that no run has met gets a warning."""
-    from bot.sources.names import as_item_id
+    from bot.domain.places import as_item_id
     from bot.store.coverage import is_region
 
     regions = tuple(as_item_id(name.strip()) or name for name in names)

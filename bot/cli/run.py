@@ -13,8 +13,8 @@ from bot.domain.proposals import TaskName
 from bot.domain.tasks import DEFAULT_TASK
 
 if TYPE_CHECKING:
+    from bot.scope.options import Scope
     from bot.sources.boundaries import BoundaryFiles
-    from bot.sources.scope import Scope
 
 commands = typer.Typer()
 

@@ -11,10 +11,9 @@ from bot.domain.gate import Decision
 from bot.domain.proposals import TaskName
 from bot.domain.stopping import Stop
 from bot.pipeline.batches import WHOLE, Shard, in_scope
-from bot.pipeline.fingerprints import method_digest
 from bot.pipeline.log import log_line, new_log, open_log
 from bot.pipeline.pruning import prune
-from bot.pipeline.run import Pipeline, Results
+from bot.pipeline.run import Pipeline, Results, method_digest
 from bot.pipeline.tasks import make_task
 from bot.settings import Settings
 from bot.sources.base import Source

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from bot.domain.errors import UsageError
 
 if TYPE_CHECKING:
-    from bot.sources.scope import Scope
+    from bot.scope.options import Scope
 
 ItemsFiles = Annotated[
     list[Path] | None, Option("--items", metavar="FILE", help="A list or table of places; - is standard input.")
@@ -41,7 +41,7 @@ def scope_from(
         list[Path] | None, Option("--dump", metavar="FILE", help="Find the places in a Wikidata JSON dump.")
     ] = None,
 ) -> "Scope":
-    from bot.sources.scope import Scope
+    from bot.scope.options import Scope
 
     if dumps and dumps[1:]:
         raise UsageError("--dump can be given only once")

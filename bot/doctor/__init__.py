@@ -7,18 +7,18 @@ from importlib.util import find_spec
 
 from bot.doctor.ids import IdChecks
 from bot.doctor.results import Diagnosis
+from bot.domain.entities import SITES
 from bot.domain.errors import Failure
 from bot.domain.outcomes import Setback
 from bot.domain.statements import Json
 from bot.domain.stopping import Stop
-from bot.edits.controls import read_controls
+from bot.edits.stop_pages import read_stop_pages
 from bot.settings import Settings
-from bot.sources.entities import SITES
-from bot.sources.live.api import Wiki
-from bot.sources.live.client import user_agent
-from bot.sources.live.sparql import WITHOUT_IT, QueryService
 from bot.store.database import DBAPIError, check_pages, open_database, without_secrets
 from bot.text.nli import Entailment
+from bot.wiki.api import Wiki
+from bot.wiki.client import user_agent
+from bot.wiki.sparql import WITHOUT_IT, QueryService
 
 ID_CHECKS = {
     "ids": IdChecks.properties,
@@ -154,8 +154,8 @@ class Doctor:
         return "may edit as a bot" if "bot" in rights else "may edit, without the bot flag"
 
     def _stop_page(self) -> str:
-        controls = read_controls(self._open(self._settings.wikis.wikibase), self._user["name"], self._settings)
-        if controls.halt:
-            raise Failure(str(controls.halt))
+        stop_pages = read_stop_pages(self._open(self._settings.wikis.wikibase), self._user["name"], self._settings)
+        if stop_pages.halt:
+            raise Failure(str(stop_pages.halt))
         title = self._settings.editing.stop_page_of(self._user["name"])
-        return f"{title} is blank; {len(controls.excluded)} items are excluded"
+        return f"{title} is blank; {len(stop_pages.excluded)} items are excluded"

@@ -11,7 +11,7 @@ from bot.domain.compass import Direction
 from bot.domain.statements import Json, entity_in, statements_of
 from bot.domain.vocabulary import Section, Vocabulary
 from bot.settings import Settings
-from bot.sources.live.api import NAMES_PER_REQUEST, Wiki
+from bot.wiki.api import NAMES_PER_REQUEST, Wiki
 
 DATATYPES = {
     "start_time": ("time",),

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 PACKAGE = Path(__file__).parent.parent
-READING = ("domain", "languages", "sources", "text", "borders", "partof")
+READING = ("domain", "languages", "wiki", "sources", "text", "borders", "partof")
 """The packages whose code and data decide a proposal."""
 
 

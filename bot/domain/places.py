@@ -1,5 +1,6 @@
 """Places as the wikis describe them."""
 
+import re
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from enum import StrEnum
@@ -178,3 +179,13 @@ class Place(Struct, frozen=True, omit_defaults=True):
     """Its level in a hierarchy, such as "municipality"."""
     description: str = ""
     """Tells it from its namesakes, such as "province of Belgium"."""
+
+
+LARGEST_ITEM_NUMBER = 2**31 - 1
+QID = re.compile(r"(?:(?:wd:|d:|item:)?Q|\{\{Q\|Q?)(?P<number>[0-9]+)(?:\}\})?", re.IGNORECASE)
+
+
+def as_item_id(text: str) -> str | None:
+    """`Q42` for `q42`, `wd:Q42` or `{{Q|42}}`; None for anything that Wikibase would not take as an item's id."""
+    number = match["number"] if (match := QID.fullmatch(text)) else "0"
+    return f"Q{number}" if number[0] != "0" and len(number) <= 10 and int(number) <= LARGEST_ITEM_NUMBER else None

@@ -102,7 +102,7 @@ _DESCRIPTIONS = {
         "points to the line between the centroids of the two shapes. The shapes must share a stretch of border that "
         "lies within 45° of that line from both sides. A direction from coordinates alone always needs a person.",
         statement_property="shares_border",
-        proposer="bot.borders.map_task:FromTheMap",
+        proposer="bot.borders.map.task:FromTheMap",
         change="bot.borders.change:AddInferredDirections",
         always_reviewed=attrgetter("map.always_review"),
         has_directions=True,

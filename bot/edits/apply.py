@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from bot.domain.edits import Edit, Purpose, Step
+from bot.domain.entities import parse_item
 from bot.domain.gate import MIRROR_VETOED
 from bot.domain.outcomes import Doubted, Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
 from bot.domain.statements import Json, find_statement
@@ -12,19 +13,18 @@ from bot.edits import summary
 from bot.edits.articles import Articles, with_reference
 from bot.edits.changes import Change, change_for
 from bot.edits.constraints import Constraints
-from bot.edits.controls import read_controls
-from bot.edits.faults import entities_named, fault_in
+from bot.edits.invalid_statements import entities_named, fault_in
 from bot.edits.plan import Plan
-from bot.edits.removals import Removals
+from bot.edits.removed_before import Removals
 from bot.edits.repository import deleted_or_merged, open_wiki
 from bot.edits.reverts import watch
 from bot.edits.runner import BatchResult, Runner, Session, run_in_turn
-from bot.edits.talk import note_messages
+from bot.edits.stop_pages import read_stop_pages
+from bot.edits.talk_page import note_messages
 from bot.settings.review import OPERATOR
-from bot.sources.entities import parse_item
-from bot.sources.live.api import NAMES_PER_REQUEST
 from bot.store.borders import Record
 from bot.store.edits import has_edits_to_check
+from bot.wiki.api import NAMES_PER_REQUEST
 
 
 def apply(session: Session, plan: Plan, max_edits: int | None) -> Iterator[BatchResult]:
@@ -161,10 +161,10 @@ class Apply:
 
     def _excluded(self) -> set[str]:
         """The items to leave alone. Halts if the stop page says so."""
-        controls = read_controls(self._repository.wiki, self._repository.account, self._settings)
-        if controls.halt:
-            raise Setback(controls.halt)
-        return controls.excluded
+        stop_pages = read_stop_pages(self._repository.wiki, self._repository.account, self._settings)
+        if stop_pages.halt:
+            raise Setback(stop_pages.halt)
+        return stop_pages.excluded
 
 
 def _vetoed_unseen(record: Record) -> Outcome | None:

@@ -16,13 +16,13 @@ from bot.domain.references import citing_article, quotes_for
 from bot.domain.statements import Json, extended, snaks_of
 from bot.edits.changes import Change
 from bot.settings import Settings
-from bot.sources.live.api import Wiki
-from bot.sources.live.pages import read_articles
-from bot.sources.live.settled import read_settled, was_reverted
-from bot.sources.live.templates import read_expansions
 from bot.store.borders import Record
 from bot.text.blocks import Entry, Paragraph, Table
 from bot.text.page import blocks
+from bot.wiki.api import Wiki
+from bot.wiki.pages import read_articles
+from bot.wiki.settled import read_settled, was_reverted
+from bot.wiki.templates import read_expansions
 
 
 class Articles:

@@ -1,6 +1,6 @@
 """The constraints that the wiki states on its properties."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from cachetools import TTLCache
@@ -8,11 +8,42 @@ from cachetools import TTLCache
 from bot.domain.edits import Step
 from bot.domain.outcomes import Forbidden, Invalid, Outcome
 from bot.domain.statements import Json, entity_in, qualifiers_of, snaks_of, statements_of, values_of
-from bot.edits.classes import Classes
+from bot.domain.vocabulary import Vocabulary
 from bot.edits.repository import Repository
 from bot.settings import Settings
 
 KEPT_SECONDS = 300
+
+
+MOST_CLASSES = 1000
+"""How many classes are looked at for one answer; the wiki's own check stops there too."""
+CLASSES_KEPT_SECONDS = 3600
+
+
+class Classes:
+    """Whether an item belongs to a class, through any number of subclasses."""
+
+    def __init__(self, repository: Repository, ids: Vocabulary) -> None:
+        self._repository, self._ids = repository, ids
+        self._known: TTLCache[str, dict[str, set[str]]] = TTLCache(maxsize=20 * MOST_CLASSES, ttl=CLASSES_KEPT_SECONDS)
+
+    def leads_to(self, item: str, relations: Collection[str], classes: Collection[str | None]) -> bool:
+        """Whether one of these properties of the item names one of the classes, or a subclass of one."""
+        seen: set[str] = set()
+        level = self._values({item}, relations)
+        while level and len(seen) < MOST_CLASSES:
+            if not level.isdisjoint(classes):
+                return True
+            seen |= level
+            level = self._values(level, [self._ids.subclass_of]) - seen
+        return False
+
+    def _values(self, items: set[str], properties: Collection[str]) -> set[str]:
+        found = {id_: kept for id_ in items if (kept := self._known.get(id_))}
+        for id_, entity in self._repository.entities(items - found.keys(), "info|claims").items():
+            relations = self._ids.instance_of, self._ids.subclass_of
+            found[id_] = self._known[id_] = {each: set(filter(None, values_of(entity, each))) for each in relations}
+        return {value for statements in found.values() for each in properties for value in statements[each]}
 
 
 class SnakPosition(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 
 from bot.domain import outcomes
-from bot.sources.live import errors
+from bot.wiki import errors
 
 CAUSES: dict[str, type[outcomes.Outcome]] = {  # by the start of an error's code or of any message name; gravest first
     r"(auto|system)?blocked|globalblocking|wikimedia-globalblocking": outcomes.Blocked,

@@ -11,9 +11,9 @@ from bot.domain.errors import Failure
 from bot.domain.outcomes import Deleted, Merged, Outcome, Protected, SemiProtected, Setback, Unanswered
 from bot.domain.statements import Json
 from bot.domain.stopping import Stop, Stopped
-from bot.edits.pieces import request_for
+from bot.edits.partial_undo import request_for
 from bot.settings import Settings
-from bot.sources.live.api import NAMES_PER_REQUEST, Value, Wiki
+from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
 
 WIND_DOWN = 6
 """Seconds after a stop in which requests still start, to check and repair the edit in hand."""

@@ -13,7 +13,7 @@ from bot.domain.stopping import Stop, Stopped
 from bot.edits.refusals import outcome_of
 from bot.edits.repository import Repository
 from bot.settings import Settings
-from bot.sources.live.errors import LoginFailed, ServiceError, Unreachable
+from bot.wiki.errors import LoginFailed, ServiceError, Unreachable
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from bot.domain.statements import Json, Part, find_statement, merge, parts, qual
 from bot.edits import summary
 from bot.edits.changes import change_for
 from bot.edits.history import History
-from bot.edits.pieces import first_piece
+from bot.edits.partial_undo import first_piece
 from bot.edits.repository import deleted_or_merged
 from bot.edits.reverts import notice_reverts
 from bot.edits.runner import BatchResult, Runner, Session, run_in_turn

@@ -19,10 +19,10 @@ from bot.edits.changes import Past, change_for, taken_back
 from bot.edits.refusals import may_be_saved, outcome_of
 from bot.edits.repository import Repository, deleted_or_merged
 from bot.settings import Settings
-from bot.sources.live.errors import ServiceError
 from bot.store.borders import Record
 from bot.store.database import now
 from bot.store.edits import Ledger
+from bot.wiki.errors import ServiceError
 
 log = logging.getLogger(__name__)
 

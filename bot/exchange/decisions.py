@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from bot.domain.chunks import chunked
-from bot.domain.compass import Direction, in_words
+from bot.domain.compass import Direction, in_words, parse_directions
 from bot.domain.errors import UsageError
 from bot.domain.proposals import State
 from bot.exchange import sheet
 from bot.review.pairs import are_opposite, other_side
-from bot.review.typed import parse_directions
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of, find_record, mirror_of, with_ids
 from bot.store.database import Connection, Engine, writing

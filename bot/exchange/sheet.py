@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from bot.domain.errors import UsageError
 from bot.domain.evidence import Stance
+from bot.domain.spreadsheet import read_table
 from bot.review.cards import Card
-from bot.sources.spreadsheet import read_table
 
 _KEY = re.compile(r"p(?P<id>[0-9]{1,10})-(?P<version>[0-9]{1,10})-(?P<digest>[0-9a-f]{8})")
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from bot.domain.errors import UsageError
 from bot.domain.spot_checks import Judgement
+from bot.domain.spreadsheet import CsvTable, read_table
 from bot.exchange import sheet
 from bot.exchange.decisions import APPROVE, REJECT, UNDECIDED, refusal
 from bot.review.cards import blind_card
 from bot.settings import Settings
-from bot.sources.spreadsheet import CsvTable, read_table
 from bot.store.borders import ends_of
 from bot.store.database import Connection, Engine, writing
 from bot.store.decisions import Refusal

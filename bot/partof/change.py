@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
+from bot.domain.entities import parse_statement
 from bot.domain.evidence import Hierarchy, Quote, Stance
 from bot.domain.outcomes import AlreadyDone, Outcome, Stale
 from bot.domain.places import Item, Statement, Unavailable, readable
 from bot.domain.proposals import Proposal
 from bot.domain.statements import Json, find_statement, new_statement, statements_of
 from bot.domain.vocabulary import Vocabulary
-from bot.sources.entities import parse_statement
 from bot.sources.hierarchy import above
 
 

@@ -13,7 +13,7 @@ from bot.domain.proposals import HAS_DIRECTION, Proposal, Reason
 from bot.domain.stopping import Stop
 from bot.pipeline.audit import audit_source
 from bot.pipeline.run import Results
-from bot.pipeline.task import OnceEach, Task
+from bot.pipeline.tasks import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
 

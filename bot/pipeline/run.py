@@ -3,19 +3,20 @@
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import msgpack
 
-from bot.domain.digests import digest
+from bot.domain.digests import READING, code_digest, digest
 from bot.domain.errors import Failure
 from bot.domain.gate import Verdict
 from bot.domain.places import Absence, Item, Place, Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop, Stopped
+from bot.domain.tasks import TaskName
 from bot.pipeline.batches import BATCH, in_batches, next_size, prefetched
-from bot.pipeline.fingerprints import method_digest
-from bot.pipeline.task import OnceEach, Task
+from bot.pipeline.tasks import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import SQLAlchemyError
@@ -124,3 +125,14 @@ def _isolating(
         _isolating(work, ids[len(ids) // 2 :]),
     )
     return done | also_done, broken | also_broken
+
+
+def method_digest(settings: Settings) -> str:
+    """Changes with everything but the input: the code, the model and the settings that bear on reading."""
+    models = settings.model.name, settings.model.multilingual
+    model_files = sorted(path for name in models for path in Path(name).glob("*"))  # none for a hub name
+    return digest(
+        code_digest(*READING),
+        [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in model_files],
+        settings.model_dump_json(include={"language", "model", "ids", *(task.about.settings for task in TaskName)}),
+    )

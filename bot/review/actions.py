@@ -10,9 +10,9 @@ from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import State
 from bot.review.access import own_page
 from bot.review.arguments import LANGUAGES_COOKIE, as_directions
+from bot.review.border_lines import LATER, NO_BORDER
 from bot.review.context import as_json, open_queue, site, wants_json, warn
 from bot.review.pages.places import Clear, chosen_places
-from bot.review.places import LATER, NO_BORDER
 from bot.store.borders import Record, ends_of
 from bot.store.database import writing
 from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen, group_members

@@ -9,10 +9,11 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from bot.domain.errors import UsageError
-from bot.review import progress
+from bot.review import coverage_maps
 from bot.review.access import guards
 from bot.review.actions import actions
 from bot.review.arguments import is_filtered, languages_but, link
+from bot.review.border_lines import LATER, LISTS, NO_BORDER
 from bot.review.context import Site, answer, warnings
 from bot.review.pages import json_twin
 from bot.review.pages.cards import cards, offered_other_side
@@ -20,7 +21,6 @@ from bot.review.pages.figures import figures
 from bot.review.pages.lists import lists
 from bot.review.pages.places import places
 from bot.review.pages.spot_check import spot_check
-from bot.review.places import LATER, LISTS, NO_BORDER
 from bot.review.rendering import add_template_helpers
 from bot.settings import Settings
 from bot.store.database import Damaged, OperationalError, open_database
@@ -46,7 +46,7 @@ def create_app(settings: Settings, *, public: bool) -> Flask:
     app.jinja_env.globals.update(
         {each.__name__: each for each in (link, is_filtered, languages_but, json_twin, warnings)}
     )
-    app.jinja_env.globals.update(STAGES=progress.STAGES, WIDTH=progress.WIDTH, SIDE=progress.SIDE)
+    app.jinja_env.globals.update(STAGES=coverage_maps.STAGES, WIDTH=coverage_maps.WIDTH, SIDE=coverage_maps.SIDE)
     app.jinja_env.globals.update(LISTS=LISTS, LATER=LATER, NO_BORDER=NO_BORDER, other_side=offered_other_side)
     for blueprint in (guards, cards, lists, figures, places, spot_check, actions):
         app.register_blueprint(blueprint)

@@ -13,9 +13,9 @@ from bot.review.access import own_page
 from bot.review.arguments import HOLDER_COOKIE
 from bot.review.context import site, warn
 from bot.settings import Settings
-from bot.sources.live.client import user_agent
 from bot.store import logins
 from bot.store.queue import release
+from bot.wiki.client import user_agent
 
 LAPSED = ("mismatching_state", "invalid_grant")
 """The errors of a login that took too long or began in another browser."""

@@ -11,8 +11,8 @@ from bot.domain.compass import POINTS, Direction, in_words
 from bot.domain.evidence import LANGUAGE_NAMES, STAND_INS, Check, Hierarchy, Quote, Stance
 from bot.domain.places import Place
 from bot.review.cards import Card, Finding, percent, status_in_words
-from bot.review.glosses import glosses, translation_url
 from bot.review.maps import RADIUS, Figure, Map, draw
+from bot.review.reading_help import glosses, translation_url
 from bot.store.policy import Status
 
 _GUIDES = (

@@ -9,8 +9,8 @@ from bot.domain.compass import POINTS, PRINCIPAL_POINTS, in_words, on_opposite_s
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import TaskName
 from bot.review.cards import STATUS_WORDS, percent, status_in_words
+from bot.review.coverage_maps import region_map
 from bot.review.markup import badge, claim, full_card, judged_parts, sentence
-from bot.review.progress import region_map
 from bot.store.policy import Status
 from bot.store.queue import COUNTED
 

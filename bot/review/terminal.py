@@ -7,12 +7,11 @@ from functools import partial
 from rich.console import Console
 from rich.text import Text
 
-from bot.domain.compass import Direction, in_words, on_opposite_sides
+from bot.domain.compass import Direction, in_words, on_opposite_sides, parse_directions
 from bot.domain.proposals import State
 from bot.review.cards import Card, card_of, percent
-from bot.review.glosses import glosses
 from bot.review.pairs import OtherSide, other_side
-from bot.review.typed import parse_directions
+from bot.review.reading_help import glosses
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.store.database import Engine, writing

@@ -13,11 +13,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.domain.errors import UsageError
-from bot.domain.places import Item, Shape, Unavailable, readable
+from bot.domain.places import Item, Shape, Unavailable, as_item_id, readable
 from bot.sources.base import Source, Wanted
-from bot.sources.names import as_item_id
+from bot.sources.key_value_file import OnDemand
 from bot.sources.shapes import DATA_SET, simplified
-from bot.sources.shelf import OnDemand
 from bot.sources.touching import ShapeIndex
 
 LOST_ZEROS = 5

@@ -13,13 +13,12 @@ from typing import IO, Any
 
 import msgspec
 
+from bot.domain.entities import decode_entity, parse_item
 from bot.domain.errors import UsageError
 from bot.domain.places import Item
 from bot.domain.stopping import Stop, Stopped
 from bot.settings import Settings
 from bot.sources.base import Wanted
-from bot.sources.decoding import decode_entity
-from bot.sources.entities import parse_item
 from bot.sources.selection import PART_OF_SITE, Selection
 
 log = logging.getLogger(__name__)

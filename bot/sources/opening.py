@@ -1,15 +1,19 @@
 """Opening the source that a scope asks for. The live one is imported only when it is needed, since that is slow."""
 
 import logging
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
+from bot.domain.chunks import chunked
 from bot.domain.errors import UsageError
-from bot.domain.places import Unavailable
+from bot.domain.places import Item, Unavailable, readable
 from bot.domain.stopping import Stop
+from bot.scope.labels import only_match
+from bot.scope.names import ItemName
+from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
-from bot.sources.labels import find_offline
-from bot.sources.scope import Scope
 from bot.sources.selection import PART_OF_SITE
 from bot.sources.snapshot import Snapshot
 
@@ -18,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def resolve_scope(scope: Scope, wanted: Wanted, settings: Settings, stop: Stop) -> Scope:
     """The scope with QIDs for all its names. A mistake in it shows here, before anything is stored."""
-    from bot.sources.live.choosing import ScopeResolver
+    from bot.scope.resolve import ScopeResolver
 
     if not settings.wikis.wikipedias:
         raise UsageError(
@@ -46,7 +50,7 @@ def open_source(
         raise UsageError(f"--snapshot goes with ITEM and --items only, since {scope} needs the live wikis")
     names, source = scope.names(), Snapshot(snapshot, settings, stop)
     if names:
-        source.chosen = find_offline(names, source, _usual_site(wanted), settings.language)
+        source.chosen = _find_offline(names, source, _usual_site(wanted), settings.language)
         if absent := [id_ for id_ in source.chosen if isinstance(source.items([id_])[id_], Unavailable)]:
             log.warning("The snapshot has no readable item %s", ", ".join(absent[:10]))
     return source
@@ -56,3 +60,28 @@ def _usual_site(wanted: Wanted) -> str:
     """The Wikipedia on which a title without a language is looked up."""
 
     return PART_OF_SITE if wanted is Wanted.PLACES_WITHOUT_PARENT else "enwiki"
+
+
+def _find_offline(names: Sequence[ItemName], source: Source, usual_site: str, language: str) -> list[str]:
+    """The item of each name in a source that is small enough to be looked through, as a snapshot is."""
+    found = {
+        name: name.item or source.linked_items(name.site or usual_site, [name.title]).get(name.title) for name in names
+    }
+    if unknown := [name for name in names if not found[name]]:
+        called = _called({name.title.casefold() for name in unknown}, source, language)
+        for name in unknown:
+            if not (item := only_match(name, called[name.title.casefold()], language)):
+                raise UsageError(f"{name.where}: the snapshot has no place called {name.title!r}")
+            found[name] = item
+    return [*dict.fromkeys(filter(None, found.values()))]
+
+
+def _called(labels: set[str], source: Source, language: str) -> dict[str, list[Item]]:
+    called = defaultdict(list)
+    ids = dict.fromkeys(id_ for wanted in Wanted for id_ in source.subjects(wanted))
+    for some in chunked(ids, 500):
+        for item in readable(source.items(some)).values():
+            names = (item.label(language), *item.labels.values(), *item.sitelinks.values())
+            for label in labels & {name.casefold() for name in names}:
+                called[label].append(item)
+    return called

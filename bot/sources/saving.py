@@ -9,11 +9,11 @@ import msgspec
 from bot.domain.errors import UsageError
 from bot.domain.places import Article, Item, Shape, Unavailable
 from bot.domain.stopping import Stop
+from bot.scope.options import Scope
 from bot.settings import Settings
+from bot.sources.key_value_file import KeyValueFile
 from bot.sources.live.cache import Cache, Download
 from bot.sources.live.source import LiveSource
-from bot.sources.scope import Scope
-from bot.sources.shelf import Shelf
 from bot.sources.snapshot import DATA_FILES, SUBJECTS, ExpansionLine, LinkLine, PageLine, SnapshotInfo
 
 
@@ -31,7 +31,7 @@ class RecordingSource(LiveSource):
         super().__init__(settings, scope, stop, Cache())  # an empty one, since a cache holds no whole entity or shape
         self.refused: set[str] = set()
         """What was past a limit, and is therefore not saved."""
-        self._spool = Shelf()
+        self._spool = KeyValueFile()
 
     def add_subjects(self, ids: Collection[str]) -> None:
         for id_ in ids:

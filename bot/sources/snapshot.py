@@ -11,17 +11,16 @@ from typing import Annotated, Any, TypeVar
 import ijson
 import msgspec
 
+from bot.domain.entities import current_texts, decode_entity, parse_item
 from bot.domain.errors import UsageError
 from bot.domain.places import Absence, Article, Item, Shape, Unavailable
 from bot.domain.stopping import Stop, Stopped
 from bot.domain.text_files import read_text
 from bot.settings import Settings
 from bot.sources.base import Wanted
-from bot.sources.decoding import decode_entity
-from bot.sources.entities import current_texts, parse_item
+from bot.sources.key_value_file import KeyValueFile, OnDemand
 from bot.sources.selection import PART_OF_SITE
 from bot.sources.shapes import simplified
-from bot.sources.shelf import OnDemand, Shelf
 from bot.sources.touching import ShapeIndex
 
 T = TypeVar("T")
@@ -92,7 +91,7 @@ class Snapshot:
             raise UsageError(f"{folder}: no such snapshot folder")
         self._folder, self._limits, self._ids = folder, settings.limits, settings.ids
         self._stop = stop
-        self._index = Shelf()
+        self._index = KeyValueFile()
         path = folder / "snapshot.json"
         self._about = _decode(read_text(path).encode(), SnapshotInfo, str(path)) if path.exists() else SnapshotInfo()
         self.chosen: list[str] = []

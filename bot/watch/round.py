@@ -15,19 +15,19 @@ from bot.domain.statements import Json, find_statement
 from bot.domain.stopping import Stop, Stopped
 from bot.edits.repository import deleted_or_merged
 from bot.edits.reverts import stands
-from bot.edits.talk import note_messages
+from bot.edits.talk_page import note_messages
 from bot.settings import Settings
-from bot.sources.live.api import NAMES_PER_REQUEST, Wiki
-from bot.sources.live.entities import read_entities
-from bot.sources.live.errors import LoginFailed
-from bot.sources.live.pages import saved_at
 from bot.store.database import Engine
 from bot.store.edits import Addition
 from bot.store.policy import Policy
 from bot.store.spot_checks import propose_removals
 from bot.store.watching import Mark, Marks, can_propose, last_account, put_retractions
-from bot.watch.sources import Sources, cited_quotes
+from bot.watch.articles import Sources, cited_quotes
 from bot.watch.statements import difference, fingerprint, last_change, own_reference
+from bot.wiki.api import NAMES_PER_REQUEST, Wiki
+from bot.wiki.entities import read_entities
+from bot.wiki.errors import LoginFailed
+from bot.wiki.pages import saved_at
 
 log = logging.getLogger(__name__)
 

@@ -14,9 +14,9 @@ from bot.domain.edits import Step
 from bot.domain.statements import Json, entity_in, find_statement, parts, qualifier_parts, qualifiers_of, without
 from bot.domain.vocabulary import Vocabulary
 from bot.edits.history import MOST_LISTED
-from bot.sources.live.api import Wiki
-from bot.sources.live.pages import revisions_in
-from bot.sources.live.settled import CONTENT
+from bot.wiki.api import Wiki
+from bot.wiki.pages import revisions_in
+from bot.wiki.settled import CONTENT
 
 KINDS = {"mainsnak": "value", "rank": "rank", "qualifier": "qualifiers", "reference": "references"}
 

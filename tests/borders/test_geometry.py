@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from msgspec import msgpack
 
 from bot.borders import doubts
-from bot.borders.atlas import Atlas, MappedPlace
+from bot.borders.bearings import BorderMaps, MappedPlace
 from bot.domain.compass import POINTS, PRINCIPAL_POINTS, Direction, angle_between
 from bot.domain.evidence import Bearing
 from bot.domain.places import Place
@@ -24,7 +24,7 @@ def land(*parts, point=None):
 
 
 def survey(subject, neighbour):
-    return Atlas().chart(subject, neighbour).survey
+    return BorderMaps().of(subject, neighbour).survey
 
 
 def bearing(subject, neighbour, side):
@@ -79,7 +79,7 @@ def test_a_direction_from_an_overseas_part_is_neither_confirmed_nor_contradicted
 def test_an_enclave_confirms_no_direction(hole, is_cut_out):
     host = land(box(0, 0, 10, 10).difference(hole) if is_cut_out else box(0, 0, 10, 10))
     for enclave in (land(hole), located(hole.centroid.coords[0])):
-        assert Atlas().chart(host, enclave)[2:] == Atlas().chart(enclave, host)[2:] == (None, doubts.ENCLAVE)
+        assert BorderMaps().of(host, enclave)[2:] == BorderMaps().of(enclave, host)[2:] == (None, doubts.ENCLAVE)
 
 
 @pytest.mark.parametrize("neighbour", [land(box(2, 4, 3, 6), point=(2.5, 5)), located((2.5, 5))])
@@ -90,7 +90,7 @@ def test_a_place_that_carries_its_parents_shape_is_mapped_by_its_point(neighbour
 
 def test_shapes_that_turn_the_points_round_are_no_evidence():
     subject, neighbour = land(box(0, 0, 20, 10), point=(1, 9)), land(box(2, 10, 3, 11), point=(2.5, 10.5))
-    assert Atlas().chart(subject, neighbour)[2:] == (None, doubts.SHAPE_AGAINST_POINTS)
+    assert BorderMaps().of(subject, neighbour)[2:] == (None, doubts.SHAPE_AGAINST_POINTS)
 
 
 def test_a_border_that_wraps_fits_all_its_sides():
@@ -148,12 +148,12 @@ def test_the_direction_at_fault_and_the_stretch_that_decided_are_named():
 def test_the_outlines_start_with_the_parts_that_make_the_border():
     exclave = box(-1, -1, 0, 0.5)
     giant, small = land(box(20, -5, 60, 10), exclave), land(box(0, 0, 2, 2))
-    for outline in Atlas().chart(small, giant).neighbour.outline, Atlas().chart(giant, small).subject.outline:
+    for outline in BorderMaps().of(small, giant).neighbour.outline, BorderMaps().of(giant, small).subject.outline:
         assert [shapely.Polygon(ring).bounds for ring in outline] == [exclave.bounds, (20, -5, 60, 10)]
     assert all(exclave.distance(shapely.Point(point)) < 0.01 for point in survey(giant, small).along)
 
 
 def test_a_huge_neighbour_is_drawn_finely_beside_a_tiny_place():
     tiny = box(-0.05, 0, 0.05, 0.1)
-    ring = Atlas().chart(land(tiny), land(box(0, -20, 40, 20).difference(tiny))).neighbour.outline[0]
+    ring = BorderMaps().of(land(tiny), land(box(0, -20, 40, 20).difference(tiny))).neighbour.outline[0]
     assert shapely.Polygon(ring).intersection(tiny).area == 0

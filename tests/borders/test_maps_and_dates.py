@@ -108,9 +108,9 @@ def test_only_a_whole_border_of_today_is_written(towns, given, expected):
 
 def test_a_map_of_points_loads_no_geometry_library():
     code = (
-        "import sys; from bot.borders.atlas import *\n"
+        "import sys; from bot.borders.bearings import *\n"
         "here, there = MappedPlace(Place('Q1', '', (1, 1))), MappedPlace(Place('Q2', '', (1, 2)))\n"
-        "assert Atlas().chart(here, there).survey\n"
+        "assert BorderMaps().of(here, there).survey\n"
         "assert not {'numpy', 'shapely'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from bot.cli import app, edits
+from bot.cli import app, edit_commands
 from bot.domain.errors import UsageError
 from bot.domain.places import Place
 from bot.domain.stopping import Stop
@@ -16,7 +16,7 @@ from tests.servers.wikibase import faults
 
 @pytest.fixture
 def command(monkeypatch):
-    monkeypatch.setattr(edits, "stop_on_signals", Stop)  # leave the test process its own signal handlers
+    monkeypatch.setattr(edit_commands, "stop_on_signals", Stop)  # leave the test process its own signal handlers
     return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 

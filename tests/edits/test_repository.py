@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bot.domain.stopping import Stop
-from bot.edits.controls import read_controls
 from bot.edits.repository import Repository
+from bot.edits.stop_pages import read_stop_pages
 from bot.settings import Settings
 from tests.servers.wikibase import Client, Proxy
 
@@ -40,7 +40,7 @@ def test_login_history_old_revisions_and_the_stop_page(wikipedia, repository):
         zip(ids, range(4), strict=True)
     )
     assert list(repository.revisions(page + 100, since=ids[2])) == []
-    assert "Halt" in read_controls(repository.wiki, repository.account, settings).halt.detail
+    assert "Halt" in read_stop_pages(repository.wiki, repository.account, settings).halt.detail
 
 
 def test_hidden_revisions_protection_and_blocks(wikipedia, repository, tmp_path):

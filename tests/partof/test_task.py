@@ -7,9 +7,9 @@ from bot.domain.evidence import Stance
 from bot.domain.gate import Decision, decide
 from bot.domain.stopping import Stop
 from bot.partof.task import NEEDS_APPROVAL, PartOf
+from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.live import open_live
-from bot.sources.scope import Scope
 from bot.sources.snapshot import Snapshot
 from tests.partof.cases import DEMO
 from tests.sources.world import claim, entity

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.review.progress import STAGES, WIDTH, chart, stage_of
+from bot.review.coverage_maps import STAGES, WIDTH, chart, stage_of
 from bot.store.coverage import Counts, Coverage, MapSquare, count_stale
 from bot.store.policy import Policy
 from tests.factories import arden, store

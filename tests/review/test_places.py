@@ -11,8 +11,8 @@ from bot.domain.outcomes import Protected
 from bot.domain.places import Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State
 from bot.review.app import create_app
+from bot.review.border_lines import LISTS
 from bot.review.pages import places
-from bot.review.places import LISTS
 from bot.settings import Settings
 from bot.store import coverage, reports
 from bot.store.policy import Policy

@@ -4,8 +4,8 @@ import socket
 import pytest
 import requests
 
+from bot.domain.compass import parse_directions
 from bot.domain.places import Place
-from bot.review.typed import parse_directions
 from tests.factories import DOUBT, mapped_pair, proposal, store
 from tests.review.samples import hostile, records, review_page, states, waiting
 

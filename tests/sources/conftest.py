@@ -1,11 +1,11 @@
 import pytest
 
 from bot.domain.stopping import Stop
+from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources import opening
 from bot.sources.base import Wanted
-from bot.sources.live.api import Wiki
-from bot.sources.scope import Scope
+from bot.wiki.api import Wiki
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from bot.borders.task import Borders
 from bot.domain.gate import TOO_NEW, decide
 from bot.domain.places import Unavailable
 from bot.domain.stopping import Stop
+from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.saving import RecordingSource
-from bot.sources.scope import Scope
 from bot.sources.snapshot import Snapshot
 from tests.snapshots import kelmar, read_lines, write_lines
 from tests.sources.world import entity, name_of, square

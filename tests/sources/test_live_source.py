@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from bot.domain.errors import Failure
 from bot.domain.places import Absence, Article, Item, Unavailable
 from bot.domain.stopping import Stop
+from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.saving import RecordingSource
-from bot.sources.scope import Scope
 from bot.sources.snapshot import Snapshot
 from tests.servers.wikibase import faults
 from tests.sources.world import disc, entity, square

@@ -2,12 +2,12 @@ import codecs
 
 import pytest
 
+from bot.domain.entities import parse_item
 from bot.domain.errors import UsageError
 from bot.domain.places import Absence
 from bot.domain.vocabulary import Vocabulary
 from bot.settings import Limits
 from bot.sources.base import Wanted
-from bot.sources.entities import parse_item
 from bot.sources.snapshot import Snapshot
 from tests.snapshots import kelmar, save
 from tests.sources.world import claim, entity

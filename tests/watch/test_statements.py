@@ -7,10 +7,10 @@ import pytest
 
 from bot.domain.proposals import State, TaskName
 from bot.domain.stopping import Stop
-from bot.edits.talk import note_messages
+from bot.edits.talk_page import note_messages
 from bot.settings import Settings
-from bot.sources.live.api import Wiki
 from bot.store.watching import untold
+from bot.wiki.api import Wiki
 from tests.factories import DOUBT, set_state
 from tests.servers.wikibase import faults
 

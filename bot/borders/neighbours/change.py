@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from bot.borders.neighbours.weighing import reweighed
 from bot.domain.compass import in_words
+from bot.domain.entities import parse_item, parse_statement
 from bot.domain.evidence import Quote, Stance, StatementBack, stance_towards
 from bot.domain.outcomes import AlreadyDone, Invalid, Outcome, Stale
 from bot.domain.places import Item, Statement, Unavailable
@@ -11,7 +12,6 @@ from bot.domain.proposals import Proposal
 from bot.domain.references import citing_inferences, copied_qualifiers
 from bot.domain.statements import Json, extended, find_statement, item_snak, new_statement, reference, statements_of
 from bot.domain.vocabulary import Vocabulary
-from bot.sources.entities import parse_item, parse_statement
 
 
 class AddNeighbour:

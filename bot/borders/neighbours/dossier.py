@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
-from bot.borders.atlas import MappedPlace
+from bot.borders.bearings import MappedPlace
 from bot.borders.dossier import Account
 from bot.domain.places import Place, Statement
 from bot.domain.proposals import Reason

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from bot.borders import levels
 from bot.borders.age import is_young, says_the_same
-from bot.borders.atlas import MappedPlace
+from bot.borders.articles import ArticleRequest, ReadArticle, articles_by_place
+from bot.borders.batch_items import Places
+from bot.borders.bearings import MappedPlace
 from bot.borders.dossier import Account
 from bot.borders.levels import Levels
-from bot.borders.library import ArticleRequest, ReadArticle, articles_by_place
 from bot.borders.neighbours import reasons
 from bot.borders.neighbours.dossier import End, Pair, StoredPairs
-from bot.borders.places import Places
 from bot.borders.readers import Claim, Wording
 from bot.domain.age import AgeRule
 from bot.domain.places import Item, Place, Statement, Unavailable

@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.borders import doubts, levels, map_doubts
-from bot.borders.accounts import Answers, quotes_of
+from bot.borders import doubts, levels
 from bot.borders.age import is_young
-from bot.borders.atlas import Atlas
+from bot.borders.bearings import BorderMaps
 from bot.borders.check import Checker
 from bot.borders.dossier import OwnDirections, Side
-from bot.borders.map_task import Chart, chart
+from bot.borders.map import doubts as map_doubts
+from bot.borders.map.task import Chart, chart
 from bot.borders.neighbours import reasons
 from bot.borders.neighbours.dossier import End, Pair, StoredPairs
 from bot.borders.neighbours.gathering import Gatherer
 from bot.borders.neighbours.weighing import reweighed, weighed
+from bot.borders.quotes import Answers, quotes_of
 from bot.borders.readers import Claim
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
 from bot.domain.places import Item, Statement
@@ -151,5 +152,5 @@ def _against_the_border(mapped: Chart, here: End, there: End) -> Iterator[Reason
         is_stretch = shared.km and map_doubts.OVERLAP not in mapped.doubts
         yield from (doubt for doubt in mapped.doubts if doubt.kind in NO_STRETCH and not is_stretch)
         yield from (doubt for doubt in mapped.doubts if doubt.kind == doubts.SHAPE_AGAINST_POINTS.kind)
-    elif (flaw := Atlas().chart(here.position, there.position).flaw) and flaw.kind in MISPLACED:
+    elif (flaw := BorderMaps().of(here.position, there.position).flaw) and flaw.kind in MISPLACED:
         yield flaw

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from bot.borders import doubts, map_doubts
+from bot.borders import doubts
 from bot.borders import weighing as of_directions
+from bot.borders.map import doubts as map_doubts
 from bot.borders.neighbours import reasons
 from bot.borders.readers import Wording
 from bot.domain.compass import Direction

@@ -37,8 +37,8 @@ def from_path(path: Path, settings: Settings) -> Iterator[Article]:
 
 def from_wiki(settings: Settings, stop: Stop) -> Iterator[Article]:
     """The leads of the articles that use one of the infoboxes."""
-    from bot.sources.live.api import Wiki
-    from bot.sources.live.pages import read_articles
+    from bot.wiki.api import Wiki
+    from bot.wiki.pages import read_articles
 
     if SITE not in settings.wikis.wikipedias:
         raise UsageError(f"wikis.wikipedias: no address for {SITE}")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.domain.errors import UsageError
+from bot.domain.spreadsheet import read_table
 from bot.partof.corpus import Example
 from bot.partof.german import names
 from bot.partof.german.infoboxes import Infobox
 from bot.partof.relations import Level
-from bot.sources.spreadsheet import read_table
 
 COLUMNS = ("ags", "name", "kreis")
 SHOWN = 20

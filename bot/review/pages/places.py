@@ -10,13 +10,13 @@ from werkzeug import Response as Redirect
 
 from bot.domain.digests import digest
 from bot.domain.places import Outline, Place
-from bot.review import progress
+from bot.review import coverage_maps
 from bot.review.arguments import argument, as_box, as_id, link, requested_filter
+from bot.review.border_lines import LISTS, line_of
 from bot.review.context import answer, open_queue, site, wants_json
 from bot.review.links import item_url, linked_wiki
 from bot.review.pages import page
 from bot.review.pairs import other_side
-from bot.review.places import LISTS, line_of
 from bot.store.borders import with_ids
 from bot.store.coverage import Counts, Coverage, count_stale, outlines_of, refresh, region_ids
 from bot.store.database import Connection, Engine
@@ -64,7 +64,7 @@ def coverage() -> Response:
         has_clear=has_clear,
         suggestions=suggestions,
         namesakes=namesakes,
-        drawing=None if wants_json() else progress.chart(cells, outlines),
+        drawing=None if wants_json() else coverage_maps.chart(cells, outlines),
     )
 
 
@@ -112,7 +112,7 @@ def place(item_id: str) -> Response:
         borders=lines,
         with_pages=with_pages,
         then=link("places.next_place", past=item, had=own.counts.left),
-        spots=progress.surroundings(subject, around),
+        spots=coverage_maps.surroundings(subject, around),
         inside=_enclaves(subject, around),
     )
 
@@ -188,7 +188,7 @@ def _drawn(place: Place, outlines: dict[str, Outline]) -> Place:
 
 def _enclaves(place: Place, neighbours: list[Place]) -> list[str]:
     """An outline has no holes, so these are drawn over it."""
-    return [each.id for each in neighbours if progress.lies_within(each.outline, place.outline)]
+    return [each.id for each in neighbours if coverage_maps.lies_within(each.outline, place.outline)]
 
 
 def _count_again() -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from bot.domain.places import Unavailable
-from bot.sources.shelf import Shelf
+from bot.sources.key_value_file import KeyValueFile
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Download(NamedTuple):
     """Its revision. A value without one is downloaded again by every run."""
 
 
-class Cache(Shelf):
+class Cache(KeyValueFile):
     def __init__(self, path: Path | None = None, edition: str = "") -> None:
         """`edition` stands for the code and settings that made the values. Those of another are downloaded again."""
         self._edition, self._started = edition, time.time()

@@ -10,11 +10,11 @@ from bot.domain.places import Item, readable
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
 from bot.sources.hierarchy import fetch_upwards, parents
-from bot.sources.live.api import NAMES_PER_REQUEST, Wiki
+from bot.sources.live.journal import Journal
 from bot.sources.live.listers import LISTERS, LOOKED_AT_ONCE, Listing
-from bot.sources.live.listing import Journal
-from bot.sources.live.sparql import QueryService
 from bot.sources.selection import Selection
+from bot.wiki.api import NAMES_PER_REQUEST, Wiki
+from bot.wiki.sparql import QueryService
 
 log = logging.getLogger(__name__)
 

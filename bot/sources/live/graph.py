@@ -1,12 +1,16 @@
-"""Cheap questions to the query service: each starts from given items and follows one property, through an index."""
+"""Following links between items by cheap questions, each of which an index of the query service or the wiki answers."""
 
 import logging
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from bot.domain.chunks import chunked
-from bot.sources.live.errors import ServiceError
-from bot.sources.live.listing import Backlinks, Journal
-from bot.sources.live.sparql import WITHOUT_IT, QueryService, QueryTooLarge
+from bot.domain.places import as_item_id
+from bot.domain.statements import Json
+from bot.sources.live.journal import Journal
+from bot.wiki.api import NAMES_PER_REQUEST, Wiki
+from bot.wiki.errors import ServiceError
+from bot.wiki.sparql import WITHOUT_IT, QueryService, QueryTooLarge
 
 log = logging.getLogger(__name__)
 
@@ -14,7 +18,43 @@ AT_ONCE = 200
 """Values in one question."""
 
 
+class Backlinks:
+    def __init__(self, wikibase: Wiki, journal: Journal) -> None:
+        self._wiki, self._journal = wikibase, journal
+
+    def to(self, entity: str) -> Iterator[list[str]]:
+        """The items that use this property or item anywhere, oldest first, a reply at a time."""
+        position: Json | None = {}
+        while position is not None:
+            ids, position = self._page(entity, position)
+            yield ids
+
+    def _page(self, entity: str, position: Json) -> tuple[list[str], Json | None]:
+        def ask() -> tuple[list[str], Json | None]:
+            space = self._namespaces["wikibase-property" if entity.startswith("P") else "wikibase-item"]
+            found, following = self._wiki.query_from(
+                position,
+                list="backlinks",
+                bltitle=f"{space['name']}:{entity}".removeprefix(":"),
+                blnamespace=self._namespaces["wikibase-item"]["id"],
+                bllimit="max" if position else NAMES_PER_REQUEST,  # a run with a small --limit may need no more
+            )
+            ids = (as_item_id(page["title"].rpartition(":")[2]) for page in found.get("backlinks", ()))
+            return [*filter(None, ids)], following
+
+        return self._journal.answer(("backlinks", entity, position), tuple[list[str], Json | None], ask)
+
+    @cached_property
+    def _namespaces(self) -> dict[str, Json]:
+        """By the kind of entity that they hold. Wikidata has its items in the main one; other wikis may not."""
+        usual: dict[str, Json] = {"wikibase-item": {"id": 0, "name": ""}, "wikibase-property": {"name": "Property"}}
+        spaces = next(self._wiki.query(meta="siteinfo", siprop="namespaces")).get("namespaces", {})
+        return usual | {space.get("defaultcontentmodel"): space for space in spaces.values()}
+
+
 class Graph:
+    """Each query starts from given items and follows one property."""
+
     def __init__(self, service: QueryService, backlinks: Backlinks, journal: Journal) -> None:
         self._service, self._backlinks, self._journal = service, backlinks, journal
 

@@ -10,11 +10,12 @@ from bot.domain.places import Item, readable
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
 from bot.sources.live import unplaced
-from bot.sources.live.api import Wiki
-from bot.sources.live.graph import Graph, one_of
-from bot.sources.live.listing import Backlinks, Journal, category_members
-from bot.sources.live.sparql import QueryService
+from bot.sources.live.graph import Backlinks, Graph, one_of
+from bot.sources.live.journal import Journal
 from bot.sources.selection import PART_OF_SITE
+from bot.wiki.api import Wiki
+from bot.wiki.pages import category_members
+from bot.wiki.sparql import QueryService
 
 Listing = Iterator[list[str]]
 """Ids, a reply at a time. An id may come more than once."""

@@ -10,30 +10,29 @@ from msgspec.structs import replace
 
 from bot.domain.age import AgeRule
 from bot.domain.digests import digest
+from bot.domain.entities import LABEL_LANGUAGES, SITES, decode_entity, is_dated_ahead, parse_item
 from bot.domain.errors import UsageError
 from bot.domain.places import Absence, Article, Item, Shape, Unavailable, readable
 from bot.domain.statements import Json
 from bot.domain.stopping import Stop, Stopped
 from bot.domain.vocabulary import Vocabulary
+from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.base import Wanted
-from bot.sources.decoding import decode_entity, is_dated_ahead
 from bot.sources.dump import candidates_in_dump
-from bot.sources.entities import LABEL_LANGUAGES, SITES, parse_item
-from bot.sources.live.api import Value, Wiki
+from bot.sources.key_value_file import OnDemand
 from bot.sources.live.cache import Cache, Download
 from bot.sources.live.candidates import Candidates
-from bot.sources.live.entities import read_entities, read_undecoded
-from bot.sources.live.listing import Journal
-from bot.sources.live.pages import download_articles, read_links, read_versions
-from bot.sources.live.settled import read_settled
-from bot.sources.live.shapes import parse_shape
-from bot.sources.live.sparql import QueryService
-from bot.sources.live.templates import read_expansions
-from bot.sources.scope import Scope
+from bot.sources.live.journal import Journal
 from bot.sources.shapes import simplified
-from bot.sources.shelf import OnDemand
 from bot.sources.touching import ShapeIndex
+from bot.wiki.api import Value, Wiki
+from bot.wiki.entities import read_entities, read_undecoded
+from bot.wiki.map_pages import parse_shape
+from bot.wiki.pages import download_articles, read_links, read_versions
+from bot.wiki.settled import read_settled
+from bot.wiki.sparql import QueryService
+from bot.wiki.templates import read_expansions
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""The map task: directions from shapes, points and the neighbour's statement."""
