@@ -1,3 +1,3 @@
 """borderbot: reads from Wikipedia what Wikidata lacks about places, checks it, and writes or queues it."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -92,7 +92,8 @@ def test_a_retry_and_a_later_run_read_only_what_is_new_and_still_find_a_removal(
         faults.api_error("internal_api_error_Exception"), "wbeditentity", when=lambda _: len(site.front.writes) == 3
     )
     operator.apply()
-    listings = [each for each in site.front.requests if "rvlimit" in each.params and "rvendid" not in each.params]
+    of_the_item = (each for each in site.front.requests if "pageids" in each.params)  # not of the talk page
+    listings = [each for each in of_the_item if "rvlimit" in each.params and "rvendid" not in each.params]
     assert (len(listings), len(downloaded(site)), len(site.front.writes)) == (1, 4, 3)
 
     cleared = latest(site, border)

@@ -22,6 +22,7 @@ ENTITIES = [
 ]
 FOUND = {
     Wanted.ANY_BORDERS: ["Q1", "Q2"],
+    Wanted.PLACES: ["Q1", "Q2"],
     Wanted.BORDERS_WITHOUT_DIRECTION: ["Q1"],
     Wanted.BORDERS_WITH_DIRECTION: ["Q2"],
     Wanted.PLACES_WITHOUT_PARENT: ["Q3"],

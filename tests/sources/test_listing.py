@@ -1,6 +1,6 @@
 from bot.domain.stopping import Stop
 from bot.sources.key_value_file import KeyValueFile
-from bot.sources.live import journal
+from bot.sources.live import graph
 from bot.sources.live.graph import Backlinks
 from bot.sources.live.journal import Journal
 from tests.servers.wikibase import faults
@@ -11,7 +11,7 @@ def linking(wiki, entity):
 
 
 def test_a_real_mediawiki_pages_through_the_items_that_link_to_a_property(live, open_wiki, monkeypatch):
-    monkeypatch.setattr(journal, "NAMES_PER_REQUEST", 2)
+    monkeypatch.setattr(graph, "NAMES_PER_REQUEST", 2)
     for title in ["Q7", "User:Q8", "Q5", "Help page", "Q9"]:
         live.wikipedia.put(title, "[[Property:P47]]")
     live.wikipedia.put("Q6", "[[Property:P48]]")

@@ -202,7 +202,7 @@ def test_an_undone_proposal_is_reopened_as_it_was_unless_its_reviewer_is_barred(
         set_state(database, record, State.APPROVED, name)
     for record in records(database):
         write(ledger, record)
-    assert edits.to_undo(database, WIKI, None, ("Q11",)) == [(ledger.batch.id, ("Q11",))]
+    assert edits.to_undo(database, WIKI, None, ("Q11",)) == [edits.UndoTarget(ledger.batch.id, ("Q11",))]
     for record in records(database):
         ledger.conclude(record, Undone())
     decisions.bar(database, "Olaf", "the operator")
