@@ -123,8 +123,7 @@ def test_a_killed_run_goes_on_where_it_stopped_and_logs_everything(live, borderb
     assert [json.loads(line)["subject"] for line in log.read_text().splitlines()] == ids
     downloads = (each for each in live.wikidata.requests if "claims" in each.params.get("props", ""))
     downloaded = {id_ for each in downloads for id_ in items_in(each)}
-    assert ids[-1] in downloaded
-    assert downloaded <= {*ids[BATCH:]}  # of the others it asks only the revisions
+    assert downloaded == {*ids[BATCH:]}  # of the others it asks only the revisions
     assert not any("bltitle" in each.params for each in live.wikidata.requests)
 
 
