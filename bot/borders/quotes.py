@@ -60,6 +60,7 @@ def quotes_of(account: Account, answers: Answers) -> Iterator[Quote]:
             doubts=tuple(map(str, reasons)),
             doubt_parts=tuple((reason.kind, reason.detail) for reason in reasons),
             entailment=round(min((checked.entailment for checked in checks), default=1.0), 3),
+            stood_days=account.stood_days,
             stance=Stance.SILENT,
         )
 

@@ -68,7 +68,7 @@ class Borders:
             places = subject.place, neighbour.place if neighbour else unknown
             present = self._settings.ids.points_of(statement.directions)
             return Proposal(self.name, *places, statement.id, reader=READER, regions=dossier.regions, present=present)
-        quotes = [replace(q, stood_days=it.stood_days) for it in border.accounts for q in quotes_of(it, answers)]
+        quotes = [quote for account in border.accounts for quote in quotes_of(account, answers)]
         evidence: tuple[Evidence, ...] = (*quotes, *self._back(border))
         chart = maps.of(subject if border.with_shapes else replace(subject, shape=None), neighbour)
         partial = doubts.PARTIAL_STATEMENT if statement.partial else None
@@ -87,8 +87,8 @@ class Borders:
 
     def _back(self, border: Border) -> Iterator[StatementBack]:
         if statement := border.statement_back:
-            points = map(self._settings.ids.point_of, statement.directions)
-            if directions := tuple(point.opposite for point in points if point):
+            points = self._settings.ids.points_of(statement.directions)
+            if directions := tuple(point.opposite for point in points):
                 yield StatementBack(statement.id, directions, statement.imported, stance=Stance.SILENT)
 
 

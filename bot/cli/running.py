@@ -13,7 +13,7 @@ from bot.domain.stopping import Stop
 from bot.pipeline.batches import WHOLE, Shard, in_scope
 from bot.pipeline.log import log_line, new_log, open_log
 from bot.pipeline.pruning import prune
-from bot.pipeline.run import Pipeline, Results, method_digest
+from bot.pipeline.run import Pipeline, method_digest
 from bot.pipeline.tasks import make_task
 from bot.settings import Settings
 from bot.sources.base import Source
@@ -21,7 +21,7 @@ from bot.store.coverage import refresh
 from bot.store.database import Engine, open_database
 from bot.store.policy import Policy
 from bot.store.readings import coming_directions, stored_pairs, written_statements
-from bot.store.runs import Ending, Run
+from bot.store.runs import Ending, Results, Run
 
 
 class RunRequest(NamedTuple):

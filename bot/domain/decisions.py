@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.domain.compass import Direction
-from bot.domain.proposals import Found, Proposal, State
+from bot.domain.proposals import NEEDS_A_DIRECTION, Proposal, State
 
 SENT = (State.WRITING, State.WRITTEN, State.REVERTED, State.UNDONE)
 """The outcomes that no decision changes."""
@@ -109,7 +109,7 @@ def standing(
         return by_words
     if outcome:
         return by_words._replace(state=outcome)
-    if latest and latest.found in (Found.PROPOSAL, Found.SILENCE):
+    if latest and latest.found in NEEDS_A_DIRECTION:
         return _by_words(latest, decisions)
     if shown.skipped:
         return Standing(latest or shown, State.UNPROPOSED)

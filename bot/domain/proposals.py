@@ -68,6 +68,9 @@ class Found(StrEnum):
     NO_BORDER = "no border"
 
 
+NEEDS_A_DIRECTION = (Found.PROPOSAL, Found.SILENCE)
+
+
 class Proposal(Struct, frozen=True, omit_defaults=True):
     """What a task found out about one statement. It holds no decision: the gate derives that from it."""
 
@@ -102,6 +105,11 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     """What Wikidata lacks. The gaps of the subject itself are listed on its first proposal only."""
     retracts: Step | None = None
     """What of the bot's own earlier edit it takes back."""
+
+    @property
+    def source(self) -> Evidence | None:
+        """The first piece of evidence that it was read from."""
+        return next((piece for piece in self.evidence if piece.stance is Stance.SOURCE), None)
 
     @property
     def quotes(self) -> tuple[Quote, ...]:

@@ -14,6 +14,7 @@ from bot.domain.stopping import Stop, Stopped
 from bot.edits.partial_undo import request_for
 from bot.settings import Settings
 from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
+from bot.wiki.pages import revisions_in
 
 WIND_DOWN = 6
 """Seconds after a stop in which requests still start, to check and repair the edit in hand."""
@@ -162,9 +163,7 @@ class Repository:
         return None if "nochange" in saved else int(saved["lastrevid"])
 
     def _revisions(self, **params: Value) -> Iterator[Json]:
-        for part in self.wiki.query(prop="revisions", **params):
-            for page in part.get("pages", ()):
-                yield from page.get("revisions", ())
+        yield from revisions_in(self.wiki.query(prop="revisions", **params))
 
 
 def _whole_statements(edit: Edit) -> dict[str, str]:

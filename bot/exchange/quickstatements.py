@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from bot.domain.compass import Direction, in_words
-from bot.domain.evidence import Evidence, Stance, StatementBack
+from bot.domain.evidence import StatementBack
 from bot.domain.gate import MIRROR_VETOED
 from bot.domain.proposals import Proposal
 from bot.domain.references import GREGORIAN, all_references, copied_qualifiers, quotes_for
@@ -79,16 +79,12 @@ def _outdated(record: Record, reading: LastReading | None, trust_snapshot: bool)
         return "the neighbour's statement has changed since it was approved"
     if not is_reviewers_own and _basis(same[0]) != _basis(record.proposal):
         return f"the article has changed since it was approved; it now gives “{same[0].claim()}”"
-    is_turned_round = not record.correction and isinstance(_source(record.proposal), StatementBack)
-    if is_turned_round and type(_source(same[0])) is not StatementBack:
+    is_turned_round = not record.correction and isinstance(record.proposal.source, StatementBack)
+    if is_turned_round and type(same[0].source) is not StatementBack:
         return "it follows the neighbour's statement, which had no such direction at the last reading"
     if (reading.from_snapshot or not record.wiki) and not trust_snapshot:
         return "it was read from a snapshot; if that is a fresh copy of the wiki to be edited, add --trust-snapshot"
     return ""
-
-
-def _source(proposal: Proposal) -> Evidence | None:
-    return next((piece for piece in proposal.evidence if piece.stance is Stance.SOURCE), None)
 
 
 def _basis(proposal: Proposal) -> tuple[set[Direction], list[tuple[str, str]]]:

@@ -12,10 +12,10 @@ from bot.domain.places import Place, Unavailable, readable
 from bot.domain.proposals import HAS_DIRECTION, Proposal, Reason
 from bot.domain.stopping import Stop
 from bot.pipeline.audit import audit_source
-from bot.pipeline.run import Results
 from bot.pipeline.tasks import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
+from bot.store.runs import Results
 
 
 def is_named(place: Place | None, name: str) -> bool:

@@ -10,7 +10,6 @@ from msgspec import msgpack
 
 from bot.domain.digests import READING, code_digest, digest
 from bot.domain.errors import Failure
-from bot.domain.gate import Verdict
 from bot.domain.places import Absence, Item, Place, Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop, Stopped
@@ -21,13 +20,11 @@ from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import SQLAlchemyError
 from bot.store.policy import Policy
-from bot.store.runs import Ending, Run, SubjectReading
+from bot.store.runs import Ending, Results, Run, SubjectReading
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-Results = list[tuple[Proposal, Verdict]]
 
 
 class Gathered(NamedTuple):

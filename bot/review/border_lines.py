@@ -91,7 +91,7 @@ def _label(place: Place | None) -> str:
 
 
 def _origin(record: Record) -> str:
-    source = next((piece for piece in record.proposal.evidence if piece.stance is Stance.SOURCE), None)
+    source = record.proposal.source
     if record.correction or not source:
         return f"given by {record.reviewer or 'a reviewer'}"
     if isinstance(source, Quote):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.domain.decisions import SENT
 from bot.domain.edits import Edit, Purpose, Stage, Step
 from bot.domain.outcomes import Doubted, Outcome, ReviewerBlocked, Saved, Undone
-from bot.domain.proposals import Found, State, TaskName
+from bot.domain.proposals import NEEDS_A_DIRECTION, State, TaskName
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
 from bot.store.borders import ROWS, Record, count_again, fetch, latest_finding, lock, put_findings, restate
@@ -405,7 +405,7 @@ def set_outcome(connection: sa.Connection, record: Record, state: State, actor: 
     if record.state in (State.REVERTED, State.UNDONE):
         return
     latest = latest_finding(connection, record)
-    if state is not State.WRITTEN and not (latest and latest.found in (Found.PROPOSAL, Found.SILENCE)):
+    if state is not State.WRITTEN and not (latest and latest.found in NEEDS_A_DIRECTION):
         # A run has seen the edit on the wiki, where it no longer is.
         put_findings(connection, record.id, record.proposal.task, [(0, record.proposal)])
         read_again(connection, record)

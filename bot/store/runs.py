@@ -12,7 +12,7 @@ from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_ra
 
 from bot.domain.decisions import SENT, standing
 from bot.domain.gate import Decision, Verdict, decide
-from bot.domain.proposals import Found, Proposal, State, TaskName
+from bot.domain.proposals import NEEDS_A_DIRECTION, Found, Proposal, State, TaskName
 from bot.domain.tasks import COVERED_TASK
 from bot.store import coverage
 from bot.store.borders import (
@@ -39,7 +39,6 @@ from bot.store.vetoes import Vetoes
 
 IN_FORCE = (State.APPROVED, State.REJECTED, State.DISPUTED, *SENT)
 """The states of a veto in which it answers for its statement after a merge too."""
-NEEDS_A_DIRECTION = (Found.PROPOSAL, Found.SILENCE)
 
 Results = list[tuple[Proposal, Verdict]]
 Numbered = list[tuple[int, Proposal]]

@@ -54,7 +54,7 @@ def own_reference(step: Step, statement: Json | None) -> Step | None:
 
 def directions_of(statement: Json | None, ids: Vocabulary) -> Collection[Direction]:
     values = (entity_in(each) for each in qualifiers_of(statement or {}) if each["property"] == ids.direction)
-    return [point for value in values if (point := ids.point_of(value))]
+    return ids.points_of(values)
 
 
 def fingerprint(statement: Json | None) -> str:

@@ -134,9 +134,7 @@ class Neighbours:
 
 def _quotes(end: End, side: Side, answers: Answers) -> Iterator[Quote]:
     for account in end.accounts:
-        yield from (
-            replace(it, stood_days=account.stood_days) for it in quotes_of(replace(account, side=side), answers)
-        )
+        yield from quotes_of(replace(account, side=side), answers)
 
 
 def _shapes(mapped: Chart) -> Iterator[Evidence]:
