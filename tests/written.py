@@ -8,7 +8,7 @@ from bot.domain.edits import Edit, Purpose, Stage, Step
 from bot.domain.proposals import State, TaskName
 from bot.domain.references import citing_article
 from bot.domain.statements import extended, item_snak
-from bot.edits.articles import with_reference
+from bot.edits.checks.cited_articles import with_reference
 from bot.settings import Settings
 from bot.store import schema
 from bot.store.borders import ends_of

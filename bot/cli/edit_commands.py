@@ -45,7 +45,7 @@ def apply(
     stop = stop_on_signals(max_time) if write else None
 
     from bot.cli.editing import apply_pending
-    from bot.edits.plan import Sample
+    from bot.edits.due_edits import Sample
     from bot.store.database import open_database
     from bot.store.policy import WRITABLE
 

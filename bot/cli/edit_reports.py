@@ -8,7 +8,7 @@ from bot.cli.common import printable
 from bot.domain.compass import in_words
 from bot.domain.edits import Stage
 from bot.domain.outcomes import Outcome
-from bot.edits.plan import Plan
+from bot.edits.due_edits import Plan
 from bot.settings import Settings
 from bot.store import reports
 from bot.store.borders import Record
@@ -19,7 +19,7 @@ from bot.store.queue import Filter
 from bot.store.reports import Overview
 
 if TYPE_CHECKING:
-    from bot.edits.runner import BatchResult
+    from bot.edits.saving.batch_runner import BatchResult
 
 QUEUES = {"review": "waiting", "write": "ready", "skip": "skipped", "silent": "unstated"}
 PAUSED = "only what a person approved is written"

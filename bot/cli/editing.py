@@ -10,9 +10,9 @@ from bot.cli.scopes import scope_from
 from bot.domain.errors import Failure, UsageError
 from bot.domain.stopping import Stop
 from bot.edits.apply import apply
-from bot.edits.plan import Plan, Sample
-from bot.edits.repository import Repository
-from bot.edits.runner import BatchResult, Session
+from bot.edits.due_edits import Plan, Sample
+from bot.edits.saving.batch_runner import BatchResult, Session
+from bot.edits.saving.wikibase_requests import Repository
 from bot.edits.undo import undo
 from bot.settings import Settings
 from bot.store.batches import find_batch

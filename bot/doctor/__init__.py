@@ -12,7 +12,7 @@ from bot.domain.errors import Failure
 from bot.domain.outcomes import Setback
 from bot.domain.statements import Json
 from bot.domain.stopping import Stop
-from bot.edits.stop_pages import read_stop_pages
+from bot.edits.checks.stop_and_talk_pages import read_stop_pages
 from bot.settings import Settings
 from bot.store.database import DBAPIError, check_pages, open_database, without_secrets
 from bot.text.nli import Entailment

@@ -1,26 +1,24 @@
 """Writing the pending proposals: every condition that is checked before an edit."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from bot.domain.edits import Edit, Purpose, Step
-from bot.domain.entities import parse_item
 from bot.domain.gate import MIRROR_VETOED
 from bot.domain.outcomes import Doubted, Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
 from bot.domain.statements import Json, find_statement
 from bot.domain.tasks import TaskName
-from bot.edits import summary
-from bot.edits.articles import Articles, with_reference
-from bot.edits.changes import Change, change_for
-from bot.edits.constraints import Constraints
-from bot.edits.invalid_statements import entities_named, fault_in
-from bot.edits.plan import Plan
-from bot.edits.removed_before import Removals
-from bot.edits.repository import deleted_or_merged, open_wiki
-from bot.edits.reverts import watch
-from bot.edits.runner import BatchResult, Runner, Session, run_in_turn
-from bot.edits.stop_pages import read_stop_pages
-from bot.edits.talk_page import note_messages
+from bot.edits import edit_summary
+from bot.edits.change_interface import Change, change_for
+from bot.edits.checks.cited_articles import Articles, with_reference
+from bot.edits.checks.item_history import RemovedBefore
+from bot.edits.checks.named_items import check_named_items
+from bot.edits.checks.property_constraints import Constraints
+from bot.edits.checks.recent_reverts import check_reverts
+from bot.edits.checks.stop_and_talk_pages import note_messages, read_stop_pages
+from bot.edits.due_edits import Plan
+from bot.edits.saving.batch_runner import BatchResult, Runner, Session, run_in_turn
+from bot.edits.saving.wikibase_requests import deleted_or_merged, open_wiki
 from bot.settings.review import OPERATOR
 from bot.store.borders import Record
 from bot.store.edits import has_edits_to_check
@@ -40,14 +38,14 @@ class Apply:
         self.runner, self._plan, self._task = runner, plan, task
         self._repository, self._settings = repository, settings = runner.repository, runner.settings
         self._tried: dict[int, Record] = {}
-        self._removals = Removals(runner)
+        self._removed_before = RemovedBefore(repository, runner.ledger, settings)
         self._constraints = Constraints(repository, settings)
         self._wikipedias = {
             site: open_wiki(url, settings, runner.stop) for site, url in settings.wikis.wikipedias.items()
         }
 
     def start(self) -> None:
-        self._watch(self._settings.editing.watched_edits)
+        self._check_reverts(self._settings.editing.watched_edits)
         self._excluded()
 
     def items(self) -> Iterable[str]:
@@ -70,7 +68,7 @@ class Apply:
         settings, repository = self._settings, self._repository
         self._tried |= {record.id: record for record in records}
         repository.check_access(item)
-        self._watch(NAMES_PER_REQUEST)
+        self._check_reverts(NAMES_PER_REQUEST)
         if item in self._excluded():
             raise Setback(Excluded(f"{item} is on the exclusion list"))
         records = self._sift(records, _vetoed_unseen)
@@ -81,20 +79,20 @@ class Apply:
 
         changes = {record.id: change_for(record, settings) for record in records}
         records = self._sift(records, lambda record: changes[record.id].obstacle(entity))
-        records = records and self._removals.sift(records, changes, entity)
+        records = records and self._removed_before.sift(records, changes, entity)
         articles = Articles(self._wikipedias, settings)
         records = self._sift(records, lambda record: articles.obstacle(record, changes[record.id]))
         steps = {each.id: self._step(each, changes[each.id], entity, articles.cited[each.id]) for each in records}
-        records = self._sift(records, self._other_entities(steps, changes))
+        records = self._sift(records, check_named_items(repository, settings.ids, steps, changes))
         records = self._sift(records, lambda record: self._constraints.obstacle(steps[record.id], entity))
         records = self._sift(records, self._blocks(records))
         if not records:
             return None
 
         batch = self.runner.batch.id
-        text = summary.adding(
+        text = edit_summary.adding(
             [changes[each.id] for each in records],
-            [summary.credit(each.reviewer, seen=each.is_reviewed) for each in records],
+            [edit_summary.credit(each.reviewer, seen=each.is_reviewed) for each in records],
             batch,
         )
         chosen = tuple(steps[record.id] for record in records)
@@ -132,32 +130,12 @@ class Apply:
                 clear.append(record)
         return clear
 
-    def _other_entities(
-        self, steps: Mapping[int, Step], changes: Mapping[int, Change]
-    ) -> Callable[[Record], Outcome | None]:
-        """Read what the statements name or depend on, for all of them at once."""
-        statements = {id_: step.after for id_, step in steps.items() if step.after}
-        related = self._repository.entities({id_ for each in steps for id_ in changes[each].related}, "info|claims")
-        places = {id_: parse_item(entity, self._settings.ids, id_) for id_, entity in related.items()}
-        others = {id_ for statement in statements.values() for id_ in entities_named(statement)}
-        others |= {changes[each].target for each in steps}
-        named = related | self._repository.entities(others - related.keys())
-        deleted = {id_ for id_, entity in named.items() if "missing" in entity}
-
-        def obstacle(record: Record) -> Outcome | None:
-            change = changes[record.id]
-            gone = deleted_or_merged(named[change.target], change.target)
-            fault = fault_in(statements[record.id], deleted) if record.id in statements else None
-            return gone or fault or change.obstacle_among(places)
-
-        return obstacle
-
     def _blocks(self, records: Sequence[Record]) -> Callable[[Record], Outcome | None]:
         blocked = self._repository.blocked({record.reviewer for record in records if record.reviewer} - {OPERATOR})
         return lambda it: ReviewerBlocked(f"{it.reviewer} is blocked on the wiki") if it.reviewer in blocked else None
 
-    def _watch(self, latest: int) -> None:
-        watch(self._repository, self.runner.batch, self._settings.editing, self.runner.report, latest)
+    def _check_reverts(self, latest: int) -> None:
+        check_reverts(self._repository, self.runner.batch, self._settings.editing, self.runner.report, latest)
 
     def _excluded(self) -> set[str]:
         """The items to leave alone. Halts if the stop page says so."""

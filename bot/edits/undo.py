@@ -7,14 +7,23 @@ from msgspec.structs import replace
 from bot.domain.edits import Edit, Purpose, Step
 from bot.domain.outcomes import Busy, Deleted, Gone, Merged, Setback
 from bot.domain.proposals import State
-from bot.domain.statements import Json, Part, find_statement, merge, parts, qualifier_parts, without
-from bot.edits import summary
-from bot.edits.changes import change_for
-from bot.edits.history import History
-from bot.edits.partial_undo import first_piece
-from bot.edits.repository import deleted_or_merged
-from bot.edits.reverts import notice_reverts
-from bot.edits.runner import BatchResult, Runner, Session, run_in_turn
+from bot.domain.statements import (
+    Json,
+    Part,
+    extended,
+    find_statement,
+    merge,
+    parts,
+    qualifier_parts,
+    qualifiers_of,
+    without,
+)
+from bot.edits import edit_summary
+from bot.edits.change_interface import change_for
+from bot.edits.checks.item_history import History
+from bot.edits.checks.recent_reverts import notice_reverts
+from bot.edits.saving.batch_runner import BatchResult, Runner, Session, run_in_turn
+from bot.edits.saving.wikibase_requests import deleted_or_merged
 from bot.store.borders import Record
 from bot.store.edits import Addition, UndoTarget, not_undone, watched
 
@@ -63,11 +72,11 @@ class Undo:
         if not steps:
             return None
         batch, account = runner.batch.id, runner.repository.account
-        text = summary.undoing(changes, self._written.batch, batch)
+        text = edit_summary.undoing(changes, self._written.batch, batch)
         edit = Edit(batch, Purpose.UNDO, item, entity["pageid"], entity["lastrevid"], tuple(steps), text, account)
         if len(steps) > 1 or steps[0].proposal not in self._piecewise or not steps[0].after:
             return edit
-        piece = first_piece(steps[0])
+        piece = _first_piece(steps[0])
         return replace(edit, steps=(piece,), piecewise=True, partial=parts(piece.after) != parts(steps[0].after))
 
     def problems(self) -> list[str]:
@@ -116,3 +125,20 @@ def _as_written(step: Step, qualifier: str, current: Json | None, theirs: set[Pa
     written = qualifier_parts(step.after, qualifier)
     same_value = {part for part in parts(step.after) if part.kind == "mainsnak"} <= parts(current)
     return same_value and qualifier_parts(current, qualifier) - step.removed == written and not written & theirs
+
+
+def _first_piece(step: Step) -> Step:
+    """The part of an undo that one request can make.
+
+    The wiki validates all of a statement that is sent whole, and refuses it for a fault in any part, such as somebody's
+    reference to a deleted item. A request that names a single qualifier or reference passes.
+
+    The bot's qualifiers are removed last, so that a half-done undo is not mistaken for somebody's revert.
+    """
+    assert step.before
+    if references := {part for part in step.removed if part.kind == "reference"}:
+        return replace(step, after=without(step.before, references))
+    for qualifier in qualifiers_of(step.after or {}):
+        if parts(grown := extended(step.before, [qualifier])) != parts(step.before):
+            return replace(step, after=grown)
+    return replace(step, after=without(step.before, step.removed))

@@ -13,17 +13,17 @@ from bot.domain.places import Unavailable
 from bot.domain.proposals import Proposal, State
 from bot.domain.statements import Json, find_statement
 from bot.domain.stopping import Stop, Stopped
-from bot.edits.repository import deleted_or_merged
-from bot.edits.reverts import stands
-from bot.edits.talk_page import note_messages
+from bot.edits.checks.recent_reverts import stands
+from bot.edits.checks.stop_and_talk_pages import note_messages
+from bot.edits.saving.wikibase_requests import deleted_or_merged
 from bot.settings import Settings
 from bot.store.database import Engine
 from bot.store.edits import Addition
 from bot.store.policy import Policy
 from bot.store.spot_checks import propose_removals
 from bot.store.watching import Mark, Marks, can_propose, last_account, put_retractions
-from bot.watch.articles import Sources, cited_quotes
-from bot.watch.statements import difference, fingerprint, last_change, own_reference
+from bot.watch.changed_articles import Sources, cited_quotes
+from bot.watch.changed_statements import difference, fingerprint, last_change, own_reference
 from bot.wiki.api import NAMES_PER_REQUEST, Wiki
 from bot.wiki.entities import read_entities
 from bot.wiki.errors import LoginFailed
@@ -39,7 +39,7 @@ class Round:
         self._marks = Marks(engine, self._wiki.url)
         self._checked: list[Mark] = []
         self._notices: dict[int, Notice] = {}
-        self._retractions: dict[tuple[str, int], Proposal | None] = {}
+        self._proposed: dict[tuple[str, int], Proposal | None] = {}
 
     def run(self) -> None:
         """What it finds is stored as it goes, so a round that fails or is stopped loses nothing."""
@@ -111,7 +111,7 @@ class Round:
                 notice = self._propose(addition, notice, retractions.removal(_as_written(addition), reference, why))
         if new.statement != mark.statement:
             if not (new.is_own and mark.is_own):
-                self._retractions.setdefault((mark.item, record.id), None)
+                self._proposed.setdefault((mark.item, record.id), None)
                 new = new._replace(article_revision=-1)  # if it becomes the bot's again, its source is checked anew
             is_news = is_reverted and (mark.is_own or record.state is not State.REVERTED)
             if notice.detail and (is_news or notice.user != edit.account):
@@ -132,7 +132,7 @@ class Round:
     def _check_source(self, sources: Sources, addition: Addition) -> None:
         record, edit, step = addition
         quotes, written = cited_quotes(record.proposal, record.directions, step), _as_written(addition)
-        self._retractions[edit.item, record.id] = None
+        self._proposed[edit.item, record.id] = None
         if lost := sources.lost(written, quotes):
             why, quote = lost.reason, quotes[0]
             notice = Notice(Happening.SOURCE, quote.title, str(why), record.claim, quote.site, lost.revision)
@@ -143,14 +143,14 @@ class Round:
     def _propose(self, addition: Addition, notice: Notice, *choices: Proposal) -> Notice:
         """Queue the first of the choices that has not been settled for this border before."""
         chosen = next((each for each in choices if can_propose(self._engine, self._wiki.url, each)), None)
-        self._retractions[addition.edit.item, addition.record.id] = chosen
+        self._proposed[addition.edit.item, addition.record.id] = chosen
         return replace(notice, proposed=chosen.claim()) if chosen else notice
 
     def _store(self) -> None:
         """The marks go last, so that after a crash the same is found again."""
-        put_retractions(self._engine, self._policy, self._retractions)
+        put_retractions(self._engine, self._policy, self._proposed)
         self._marks.advance(self._checked, self._notices)
-        self._checked, self._notices, self._retractions = [], {}, {}
+        self._checked, self._notices, self._proposed = [], {}, {}
         self._end_if_stopped()
 
     def _end_if_stopped(self) -> None:

@@ -5,9 +5,9 @@ from itertools import groupby
 from bot.domain.proposals import State
 from bot.domain.stopping import Stop
 from bot.edits.apply import apply
-from bot.edits.plan import Plan
-from bot.edits.repository import Repository
-from bot.edits.runner import BatchResult, Session
+from bot.edits.due_edits import Plan
+from bot.edits.saving.batch_runner import BatchResult, Session
+from bot.edits.saving.wikibase_requests import Repository
 from bot.edits.undo import undo
 from bot.settings import Settings
 from bot.store.borders import RECORDS, fetch

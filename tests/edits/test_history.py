@@ -3,7 +3,7 @@
 import pytest
 
 from bot.domain.proposals import State
-from bot.edits import history
+from bot.edits.checks import item_history
 from bot.settings import Settings
 from bot.store.policy import Policy, Status
 from tests.servers.wikibase import faults
@@ -48,7 +48,7 @@ def test_a_hidden_revision_that_could_hold_a_removed_direction_needs_a_person(si
     assert (operator.apply().outcomes, site.front.writes) == ({"sent to review": 1}, [])
 
     operator.store(border)
-    assert standing(operator, border) == (Status.REVIEW, [history.HIDDEN])
+    assert standing(operator, border) == (Status.REVIEW, [item_history.HIDDEN])
     operator.review(border)
     assert operator.apply().outcomes == {"saved": 1}
 
@@ -72,14 +72,14 @@ def test_a_history_that_cannot_be_cleared_within_the_bound_goes_to_review_and_is
     listed = site.human.read("query", prop="revisions", titles=title, rvprop="ids|size", rvlimit="max", formatversion=2)
     sizes = {each["revid"]: each["size"] for each in listed["query"]["pages"][0]["revisions"]}
     assert 0 < sum(sizes[each] for each in downloaded(site)) <= 3000
-    assert standing(operator, border) == (Status.REVIEW, [history.TOO_LONG])
+    assert standing(operator, border) == (Status.REVIEW, [item_history.TOO_LONG])
     operator.review(border)
     site.front.requests.clear()
     assert (operator.apply(editing=bound).outcomes, downloaded(site)) == ({"saved": 1}, [])
 
 
 def test_a_history_that_is_too_long_to_list_goes_to_review(site, operator, border, monkeypatch):
-    monkeypatch.setattr(history, "MOST_LISTED", 3)
+    monkeypatch.setattr(item_history, "MOST_LISTED", 3)
     tidy_up(site, border, 2)
 
     assert operator.apply().outcomes == {"sent to review": 1}

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bot.domain.stopping import Stop
-from bot.edits.repository import Repository
-from bot.edits.stop_pages import read_stop_pages
+from bot.edits.checks.stop_and_talk_pages import read_stop_pages
+from bot.edits.saving.wikibase_requests import Repository
 from bot.settings import Settings
 from tests.servers.wikibase import Client, Proxy
 

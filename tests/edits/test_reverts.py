@@ -3,8 +3,8 @@
 import pytest
 
 from bot.domain.proposals import State
-from bot.edits.history import RECENT_BYTES, suspects
-from bot.edits.repository import Revision
+from bot.edits.checks.item_history import RECENT_BYTES, suspects
+from bot.edits.saving.wikibase_requests import Revision
 from bot.store.database import connect
 from tests.edits.operator import Operator
 from tests.edits.site import claim

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from bot.borders.change import AddDirections
 from bot.domain.vocabulary import Vocabulary
-from bot.edits import summary
+from bot.edits import edit_summary
 from tests.factories import proposal
 
 LINK = " ([[:toolforge:editgroups/b/CB/0123456789ab|details]])"
@@ -17,7 +17,7 @@ def changes(count):
 
 
 def adding(changed, reviewers, batch):
-    return summary.adding(changed, [*map(summary.credit, reviewers)], batch)
+    return edit_summary.adding(changed, [*map(edit_summary.credit, reviewers)], batch)
 
 
 def test_it_says_what_was_added_and_who_reviewed_it():
@@ -43,5 +43,5 @@ def test_the_link_is_never_cut_and_a_name_stays_text(reviewers):
     text = adding(changes(len(reviewers)), reviewers, "0123456789ab")
 
     assert text.endswith(LINK)
-    assert len(text) <= summary.ROOM
+    assert len(text) <= edit_summary.ROOM
     assert not set(re.sub(r"\[\[(Property:P|Q)\d+]]", "", text.removesuffix(LINK))) & set("[]/\n")

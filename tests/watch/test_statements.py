@@ -7,7 +7,7 @@ import pytest
 
 from bot.domain.proposals import State, TaskName
 from bot.domain.stopping import Stop
-from bot.edits.talk_page import note_messages
+from bot.edits.checks.stop_and_talk_pages import note_messages
 from bot.settings import Settings
 from bot.store.watching import untold
 from bot.wiki.api import Wiki

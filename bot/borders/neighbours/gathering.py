@@ -1,9 +1,10 @@
 """Finding the pairs that lack a statement, and fetching what bears on them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.borders import levels
@@ -14,7 +15,6 @@ from bot.borders.bearings import MappedPlace
 from bot.borders.dossier import Account
 from bot.borders.levels import Levels
 from bot.borders.neighbours import reasons
-from bot.borders.neighbours.dossier import End, Pair, StoredPairs
 from bot.borders.readers import Claim, Wording
 from bot.domain.age import AgeRule
 from bot.domain.places import Item, Place, Statement, Unavailable
@@ -28,6 +28,30 @@ MOST_CLAIMS = 4
 Link = tuple[str, str]
 """A place, and another that may be its neighbour."""
 Articles = list[ReadArticle | Reason]
+StoredPairs = Callable[[Collection[str]], Collection[tuple[str, str]]]
+"""Given some places, the subject and neighbour of each statement to or from them that an earlier run looked at."""
+
+
+class End(Struct):
+    position: MappedPlace
+    regions: tuple[Place, ...] = ()
+    statement: Statement | None = None
+    """Its present statement that names the other end."""
+    is_reported: bool = True
+    """Whether it gets a proposal or a skip. One that has its statement does only if an earlier run said otherwise."""
+    accounts: tuple[Account, ...] = ()
+    """What its own articles say of the other end."""
+
+
+class Pair(Struct):
+    """All that bears on a border that one of its two places has no statement for. It is the same from either end."""
+
+    ends: tuple[End, End]
+    """The subject first."""
+    skipped: Reason | None = None
+    doubts: tuple[Reason, ...] = ()
+    unread: Reason | None = None
+    """Why an article could not be read."""
 
 
 class Gatherer:

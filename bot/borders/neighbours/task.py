@@ -14,8 +14,7 @@ from bot.borders.dossier import OwnDirections, Side
 from bot.borders.map import doubts as map_doubts
 from bot.borders.map.task import Chart, chart
 from bot.borders.neighbours import reasons
-from bot.borders.neighbours.dossier import End, Pair, StoredPairs
-from bot.borders.neighbours.gathering import Gatherer
+from bot.borders.neighbours.gathering import End, Gatherer, Pair, StoredPairs
 from bot.borders.neighbours.weighing import reweighed, weighed
 from bot.borders.quotes import Answers, quotes_of
 from bot.borders.readers import Claim

@@ -1,4 +1,4 @@
-"""The Wikibase that is edited. Every request is a single attempt; `retry` decides what is repeated."""
+"""The Wikibase that is edited. Every request is a single attempt; `errors_and_retries` decides what is repeated."""
 
 import json
 import time
@@ -6,12 +6,11 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from bot.domain.chunks import chunked
-from bot.domain.edits import Edit
+from bot.domain.edits import Edit, Step
 from bot.domain.errors import Failure
 from bot.domain.outcomes import Deleted, Merged, Outcome, Protected, SemiProtected, Setback, Unanswered
-from bot.domain.statements import Json
+from bot.domain.statements import Json, qualifiers_of
 from bot.domain.stopping import Stop, Stopped
-from bot.edits.partial_undo import request_for
 from bot.settings import Settings
 from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
 from bot.wiki.pages import revisions_in
@@ -146,7 +145,7 @@ class Repository:
 
     def save(self, edit: Edit) -> int | None:
         """Send the edit, once. Returns the new revision; None if the wiki saw no change in it."""
-        action, change = request_for(edit.steps[0]) if edit.piecewise else ("wbeditentity", _whole_statements(edit))
+        action, change = _one_piece(edit.steps[0]) if edit.piecewise else ("wbeditentity", _whole_statements(edit))
         assertions = {"assert": "bot" if self._editing.bot_flag else "user", "assertuser": edit.account}
         reply = self.wiki.write(
             action,
@@ -169,3 +168,24 @@ class Repository:
 def _whole_statements(edit: Edit) -> dict[str, str]:
     claims = [step.after or {"id": step.statement, "remove": ""} for step in edit.steps]
     return {"id": edit.item, "baserevid": str(edit.base), "data": json.dumps({"claims": claims})}
+
+
+def _one_piece(piece: Step) -> tuple[str, dict[str, str]]:
+    """The action and its parameters. With no base revision the wiki applies it to the latest, and erases nothing."""
+    assert piece.before
+    assert piece.after
+    if references := _missing(piece.before.get("references", []), piece.after.get("references", [])):
+        return "wbremovereferences", {"statement": piece.statement, "references": _hashes(references)}
+    if qualifiers := _missing(qualifiers_of(piece.before), qualifiers_of(piece.after)):
+        return "wbremovequalifiers", {"claim": piece.statement, "qualifiers": _hashes(qualifiers)}
+    (added,) = _missing(qualifiers_of(piece.after), qualifiers_of(piece.before))
+    snak = {"property": added["property"], "snaktype": "value", "value": json.dumps(added["datavalue"]["value"])}
+    return "wbsetqualifier", {"claim": piece.statement, **snak}
+
+
+def _missing(these: list[Json], among: list[Json]) -> list[Json]:
+    return [each for each in these if each not in among]
+
+
+def _hashes(pieces: list[Json]) -> str:
+    return "|".join(dict.fromkeys(each["hash"] for each in pieces))

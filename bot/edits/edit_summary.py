@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from bot.edits.changes import Change
+from bot.edits.change_interface import Change
 
 ROOM = 380
 """The wiki keeps 500 characters, its own prefix included, and cuts at the end, where the batch's link is."""
 LONGEST_NAME = 85
 
-RETRACTING = "Remove this bot's own addition to"
+REMOVING = "Remove this bot's own addition to"
 
-_UNDO = re.compile(rf"; undoes batch [0-9a-f]+ \(\[\[:toolforge:editgroups/|{RETRACTING} ")
+_UNDO = re.compile(rf"; undoes batch [0-9a-f]+ \(\[\[:toolforge:editgroups/|{REMOVING} ")
 
 
 def credit(reviewer: str | None, *, seen: bool = True) -> str:

@@ -14,7 +14,7 @@ from bot.domain.places import Article, Place, Unavailable
 from bot.domain.proposals import Proposal
 from bot.domain.references import citing_article, quotes_for
 from bot.domain.statements import Json, extended, snaks_of
-from bot.edits.changes import Change
+from bot.edits.change_interface import Change
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.text.blocks import Entry, Paragraph, Table

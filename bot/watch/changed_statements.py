@@ -13,7 +13,7 @@ from bot.domain.digests import digest
 from bot.domain.edits import Step
 from bot.domain.statements import Json, entity_in, find_statement, parts, qualifier_parts, qualifiers_of, without
 from bot.domain.vocabulary import Vocabulary
-from bot.edits.history import MOST_LISTED
+from bot.edits.checks.item_history import MOST_LISTED
 from bot.wiki.api import Wiki
 from bot.wiki.pages import revisions_in
 from bot.wiki.settled import CONTENT

@@ -17,7 +17,7 @@ from bot.domain.proposals import Proposal, Reason
 from bot.domain.references import quotes_for
 from bot.domain.statements import snaks_of
 from bot.domain.stopping import Stop
-from bot.edits.articles import Passages, owner_of
+from bot.edits.checks.cited_articles import Passages, owner_of
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.live.cache import Cache

@@ -10,10 +10,10 @@ from bot.domain.places import Item, Unavailable
 from bot.domain.proposals import Proposal
 from bot.domain.statements import Json, find_statement, merge, parts, qualifier_parts
 from bot.domain.vocabulary import Vocabulary
-from bot.edits.summary import RETRACTING
+from bot.edits.edit_summary import REMOVING
 
 
-class Retract:
+class Remove:
     def __init__(self, proposal: Proposal, ids: Vocabulary) -> None:
         assert proposal.target
         assert proposal.retracts
@@ -22,7 +22,7 @@ class Retract:
         statement_property = proposal.retracts.after["mainsnak"]["property"]
         self.target, self.adds = proposal.target.id, ids.direction if self._step.before else statement_property
         self.related: tuple[str, ...] = ()
-        self.heading = f"{RETRACTING} [[Property:{statement_property}]]"
+        self.heading = f"{REMOVING} [[Property:{statement_property}]]"
         self.undo_heading = f"Put back this bot's addition to [[Property:{statement_property}]]"
         self.entry = f"[[{self.target}]]{'' if self._step.adds_a_claim else ' (the reference)'}"
 

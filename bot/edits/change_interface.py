@@ -1,14 +1,13 @@
 """What a task supplies to `apply`."""
 
 from collections.abc import Callable, Collection, Mapping
-from itertools import pairwise
 from pkgutil import resolve_name
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from bot.domain.evidence import Quote
-from bot.domain.outcomes import Outcome, Reverted, UndoneEarlier
+from bot.domain.outcomes import Outcome
 from bot.domain.places import Item, Unavailable
 from bot.domain.proposals import Proposal
 from bot.domain.statements import Json
@@ -47,32 +46,6 @@ class Change(Protocol):
         """The ids of the statements that hold a change like this one, whoever made it."""
 
 
-class Past(NamedTuple):
-    versions: list[Json]
-    """The entity at the revisions that were read, oldest first."""
-    own_undos: Collection[int] = ()
-    """The revisions that an undo by this account followed directly."""
-    gap: str = ""
-    """Why something may have been missed; empty if the look was complete."""
-
-
 def change_for(record: Record, settings: Settings) -> Change:
     kind: Callable[[Proposal, Vocabulary], Change] = resolve_name(record.proposal.task.about.change)
     return kind(replace(record.proposal, directions=record.directions), settings.ids)
-
-
-def taken_back(change: Change, entity: Json, past: Past) -> Outcome | None:
-    """Whether an earlier revision held such a change, and who removed it. A person's removal outweighs an undo."""
-    present = change.traces(entity)
-    last_held = [
-        before["lastrevid"]
-        for before, after in pairwise([*past.versions, entity])
-        if change.traces(before) - change.traces(after) - present
-    ]
-    if by_others := set(last_held).difference(past.own_undos):
-        return Reverted(f"{change.adds} was there in revision {max(by_others)}, and somebody removed it")
-    if last_held:
-        return UndoneEarlier(
-            f"this account took it back after revision {last_held[-1]}; `borderbot reopen` allows it again"
-        )
-    return None

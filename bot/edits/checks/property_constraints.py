@@ -9,7 +9,7 @@ from bot.domain.edits import Step
 from bot.domain.outcomes import Forbidden, Invalid, Outcome
 from bot.domain.statements import Json, entity_in, qualifiers_of, snaks_of, statements_of, values_of
 from bot.domain.vocabulary import Vocabulary
-from bot.edits.repository import Repository
+from bot.edits.saving.wikibase_requests import Repository
 from bot.settings import Settings
 
 KEPT_SECONDS = 300

@@ -10,9 +10,9 @@ from typing import NamedTuple, Protocol
 from bot.domain.edits import Edit, Stage
 from bot.domain.outcomes import Filtered, Halted, Outcome, Refused, Saved, SemiProtected, Setback, Undone
 from bot.domain.stopping import Stop, Stopped
-from bot.edits.repository import HOW_TO_GET_CONFIRMED, Repository
-from bot.edits.retry import patiently
-from bot.edits.writer import Writer
+from bot.edits.saving.errors_and_retries import with_retries
+from bot.edits.saving.send_and_repair import Writer
+from bot.edits.saving.wikibase_requests import HOW_TO_GET_CONFIRMED, Repository
 from bot.settings import Settings
 from bot.store.batches import Batch
 from bot.store.borders import Record
@@ -120,9 +120,9 @@ class Runner:
         return self._max_edits is not None and self.ledger.saved >= self._max_edits
 
     def _work_through(self, job: Job) -> str:
-        self._patiently(lambda: None)  # a login that fails ends the run here
+        self._retrying(lambda: None)  # a login that fails ends the run here
         self._settle_all()
-        self._patiently(job.start)
+        self._retrying(job.start)
         ending = FINISHED
         taken: list[str] = []
         for item in _then(job.items(), taken):
@@ -151,7 +151,7 @@ class Runner:
         """
         earlier, records = self._troubled.setdefault(item, None), affected()
         try:
-            self._patiently(work)
+            self._retrying(work)
             if not earlier:
                 del self._troubled[item]
         except Setback as setback:
@@ -232,8 +232,8 @@ class Runner:
         records = (each for each in job.records(item) if each.id not in self.ledger.passed_over)
         return [each for each in records if among is None or each.id in among]
 
-    def _patiently(self, work: Callable[[], None]) -> None:
-        patiently(work, self.repository, self.settings, self.stop)
+    def _retrying(self, work: Callable[[], None]) -> None:
+        with_retries(work, self.repository, self.settings, self.stop)
 
 
 def run_in_turn(jobs: Iterable[Job], max_edits: int | None) -> Iterator[BatchResult]:

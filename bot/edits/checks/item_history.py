@@ -1,14 +1,20 @@
-"""What an item's statements used to be, as far as a bounded look at its history can tell."""
+"""What an item's statements used to be, as far as a bounded look can tell, and whether somebody removed one."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, islice, takewhile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import accumulate, islice, pairwise, takewhile
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from bot.domain.outcomes import Doubted, Outcome, Reverted, UndoneEarlier
 from bot.domain.statements import Json, statements_of
-from bot.edits import summary
-from bot.edits.changes import Past
-from bot.edits.repository import Repository, Revision
+from bot.edits import edit_summary
+from bot.edits.change_interface import Change, change_for
+from bot.edits.saving.wikibase_requests import Repository, Revision, deleted_or_merged
 from bot.settings import Settings
+from bot.store.borders import Record
+from bot.store.edits import Clearance, Ledger, cleared, remember, reopened
 
 RECENT_BYTES = 4 * 2**20
 MOST_LISTED = 20_000
@@ -23,6 +29,15 @@ MERGING = re.compile(r"/\* (wbmergeitems-to|wbcreateredirect|wbeditentity-overri
 
 TOO_LONG = "the item's history is too long to rule out that somebody removed this before"
 HIDDEN = "a hidden revision of the item may show that somebody removed this before"
+
+
+class Past(NamedTuple):
+    versions: list[Json]
+    """The entity at the revisions that were read, oldest first."""
+    own_undos: Collection[int] = ()
+    """The revisions that an undo by this account followed directly."""
+    gap: str = ""
+    """Why something may have been missed; empty if the look was complete."""
 
 
 class History:
@@ -52,7 +67,7 @@ class History:
 
         versions = [self._read[id_] for id_ in sorted(earlier.keys() & self._read.keys())]
         own = (each for each in revisions if each.user == self._repository.account)
-        past = Past(versions, {each.parent for each in own if summary.is_undo(each.comment)})
+        past = Past(versions, {each.parent for each in own if edit_summary.is_undo(each.comment)})
         if any(each.hidden and may_touch(each, about) for each in unseen):
             return past._replace(gap=HIDDEN)
         is_complete = len(revisions) < MOST_LISTED and all(each.id in self._read for each in needed)
@@ -119,3 +134,85 @@ def _within(revisions: Sequence[Revision], most_bytes: int) -> Sequence[Revision
     """The first revisions, as many as fit into `most_bytes`."""
     totals = accumulate(each.size for each in revisions)
     return revisions[: len([*takewhile(lambda total: total <= most_bytes, totals)])]
+
+
+class RemovedBefore:
+    """Keeps the bot from writing again what somebody once removed."""
+
+    def __init__(self, repository: Repository, ledger: Ledger, settings: Settings) -> None:
+        self._engine, self._ledger = ledger.batch.engine, ledger
+        self._repository, self._settings = repository, settings
+        self._history = History(repository, settings)
+
+    def sift(self, records: Sequence[Record], changes: Mapping[int, Change], entity: Json) -> list[Record]:
+        """Conclude the records that the history speaks against, and return the others.
+
+        The histories of the items that were merged into this one count too.
+        """
+        known, allowed_again = cleared(self._engine, records), reopened(self._engine, records)
+        about = {id_ for record in records for id_ in (changes[record.id].target, changes[record.id].adds)}
+        since = min(each.revision for each in known.values())
+        pasts = [(entity, self._history.past(entity, about, since)), *self._history.merged_in(entity, about, since)]
+        gap = next((past.gap for _, past in pasts if past.gap), "")
+        clear = []
+        for record in records:
+            removals = filter(None, (taken_back(changes[record.id], *each) for each in pasts))
+            removal = min(removals, key=lambda each: isinstance(each, UndoneEarlier), default=None)
+            if removal and not (isinstance(removal, UndoneEarlier) and record.id in allowed_again):
+                self._ledger.conclude(record, removal)
+                continue
+            removal, far_gap = self._on_the_other_side(record)
+            if removal:
+                self._ledger.conclude(record, removal)
+                continue
+            clearance = Clearance(entity["lastrevid"], known[record.id].gap or gap or far_gap)
+            if doubt := _doubt(record, clearance.gap, was_shown=bool(known[record.id].gap)):
+                self._ledger.conclude(record, doubt)
+            else:
+                clear.append(record)
+            if clearance != known[record.id]:
+                remember(self._engine, record, clearance)
+        return clear
+
+    def _on_the_other_side(self, record: Record) -> tuple[Outcome | None, str]:
+        """Where two statements are a pair, removing either is a no to both. Also gives any gap in that history."""
+        proposal = record.proposal
+        if not (proposal.task.about.is_paired and proposal.target):
+            return None, ""
+        turned = replace(proposal, subject=proposal.target, target=proposal.subject)
+        change = change_for(replace(record, proposal=turned), self._settings)
+        entity = self._repository.entity(turned.subject.id)
+        if deleted_or_merged(entity, turned.subject.id) or change.traces(entity):
+            return None, ""
+        history, about = History(self._repository, self._settings), (change.target, change.adds)
+        pasts = [(entity, history.past(entity, about)), *history.merged_in(entity, about)]
+        removal = next((it for each in pasts if isinstance(it := taken_back(change, *each), Reverted)), None)
+        gap = next((past.gap for _, past in pasts if past.gap), "")
+        return removal and Reverted(f"on {turned.subject.id}, {removal.detail}"), gap
+
+
+def taken_back(change: Change, entity: Json, past: Past) -> Outcome | None:
+    """Whether an earlier revision held such a change, and who removed it. A person's removal outweighs an undo."""
+    present = change.traces(entity)
+    last_held = [
+        before["lastrevid"]
+        for before, after in pairwise([*past.versions, entity])
+        if change.traces(before) - change.traces(after) - present
+    ]
+    if by_others := set(last_held).difference(past.own_undos):
+        return Reverted(f"{change.adds} was there in revision {max(by_others)}, and somebody removed it")
+    if last_held:
+        return UndoneEarlier(
+            f"this account took it back after revision {last_held[-1]}; `borderbot reopen` allows it again"
+        )
+    return None
+
+
+def _doubt(record: Record, gap: str, *, was_shown: bool) -> Outcome | None:
+    """Send the proposal to review if the item's history could not be checked in full.
+
+    That is not needed if a reviewer approved it after being told so, or chose the direction themselves, or if the bot
+    only takes back its own work.
+    """
+    answered = record.correction or record.proposal.retracts or (record.reviewer and was_shown)
+    return Doubted(gap) if gap and not answered else None

@@ -6,14 +6,14 @@ from datetime import timedelta
 from bot.domain.edits import Step
 from bot.domain.outcomes import Halted, Reverted, Setback
 from bot.domain.statements import Json, find_statement, parts, statements_of
-from bot.edits.repository import Repository
+from bot.edits.saving.wikibase_requests import Repository
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
 from bot.store.database import now
 from bot.store.edits import ReportOutcome, WatchedEdit, not_undone, record_check, reverted_edits, watched
 
 
-def watch(repository: Repository, batch: Batch, editing: Editing, report: ReportOutcome, latest: int) -> None:
+def check_reverts(repository: Repository, batch: Batch, editing: Editing, report: ReportOutcome, latest: int) -> None:
     """Check the `latest` edits for reverts, record those, and halt if there are too many."""
     notice_reverts(repository, batch, report, watched(batch.engine, batch.wiki, latest))
     count = reverted_edits(batch.engine, batch.wiki, now() - timedelta(hours=editing.revert_hours))

@@ -14,10 +14,11 @@ from msgspec.structs import replace
 from bot.domain.edits import Edit, Purpose, Stage, Step
 from bot.domain.outcomes import Conflict, Failed, Outcome, Retry, Saved, Setback, Undone
 from bot.domain.statements import Json, find_statement, merge, parts, qualifier_parts, qualifiers_of
-from bot.edits import summary
-from bot.edits.changes import Past, change_for, taken_back
-from bot.edits.refusals import may_be_saved, outcome_of
-from bot.edits.repository import Repository, deleted_or_merged
+from bot.edits import edit_summary
+from bot.edits.change_interface import change_for
+from bot.edits.checks.item_history import Past, taken_back
+from bot.edits.saving.errors_and_retries import may_be_saved, outcome_of
+from bot.edits.saving.wikibase_requests import Repository, deleted_or_merged
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.store.database import now
@@ -137,7 +138,7 @@ class Writer:
             log.warning("%s: nothing to restore after revision %d: %s", edit.item, edit.revision, gone or "mended")
             self._ledger.checked(edit, {})
             return self.settle(edit.item)
-        text = summary.repairing(edit.revision, edit.batch)
+        text = edit_summary.repairing(edit.revision, edit.batch)
         base, account = entity["lastrevid"], self._repository.account
         try:
             if not self.send(

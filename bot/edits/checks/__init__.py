@@ -1,0 +1,1 @@
+"""What `apply` checks on the wikis before each edit."""

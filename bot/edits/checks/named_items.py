@@ -1,0 +1,52 @@
+"""The neighbour and the other items that a statement names: whether they are gone, or stand against the edit."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+
+from bot.domain.edits import Step
+from bot.domain.entities import parse_item
+from bot.domain.outcomes import Invalid, Outcome
+from bot.domain.statements import Json, entity_in, snaks_of
+from bot.domain.vocabulary import Vocabulary
+from bot.edits.change_interface import Change
+from bot.edits.saving.wikibase_requests import Repository, deleted_or_merged
+from bot.store.borders import Record
+
+
+def check_named_items(
+    repository: Repository, ids: Vocabulary, steps: Mapping[int, Step], changes: Mapping[int, Change]
+) -> Callable[[Record], Outcome | None]:
+    """Read what the statements name or depend on, for all of them at once."""
+    statements = {id_: step.after for id_, step in steps.items() if step.after}
+    related = repository.entities({id_ for each in steps for id_ in changes[each].related}, "info|claims")
+    places = {id_: parse_item(entity, ids, id_) for id_, entity in related.items()}
+    others = {id_ for statement in statements.values() for id_ in _entities_named(statement)}
+    others |= {changes[each].target for each in steps}
+    named = related | repository.entities(others - related.keys())
+    deleted = {id_ for id_, entity in named.items() if "missing" in entity}
+
+    def obstacle(record: Record) -> Outcome | None:
+        change = changes[record.id]
+        gone = deleted_or_merged(named[change.target], change.target)
+        fault = _fault_in(statements[record.id], deleted) if record.id in statements else None
+        return gone or fault or change.obstacle_among(places)
+
+    return obstacle
+
+
+def _entities_named(statement: Json) -> Iterator[str]:
+    """The properties and items, in its qualifiers and references too."""
+    for snak in snaks_of(statement):
+        yield snak["property"]
+        if (value := entity_in(snak)) and value.startswith("Q"):
+            yield value
+
+
+def _fault_in(statement: Json, deleted: Collection[str]) -> Invalid | None:
+    """A fault that the statement has already, and for which the wiki would refuse the bot's whole edit."""
+    for id_ in _entities_named(statement):
+        if id_ in deleted:
+            return Invalid(f"the statement would name {id_}, which the wiki does not have")
+    for snak in snaks_of(statement):
+        if isinstance(value := snak.get("datavalue", {}).get("value"), str) and value != value.strip():
+            return Invalid(f"the wiki no longer accepts the spaces around the statement's {snak['property']} “{value}”")
+    return None

@@ -1,0 +1,1 @@
+"""How `apply` and `undo` get an edit onto the wiki."""
