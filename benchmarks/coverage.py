@@ -18,7 +18,8 @@ from bot.domain.compass import PRINCIPAL_POINTS
 from bot.domain.places import Place
 from bot.domain.proposals import HAS_DIRECTION, READER, Proposal, Reason, TaskName
 from bot.settings import Settings
-from bot.store.coverage import Coverage, refresh
+from bot.store.coverage import Coverage
+from bot.store.coverage_counts import refresh
 from bot.store.database import open_database
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading

@@ -27,7 +27,7 @@ from bot.domain.evidence import Bearing, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Proposal, Reason, TaskName
 from bot.settings import Settings
-from bot.store.coverage import refresh
+from bot.store.coverage_counts import refresh
 from bot.store.database import open_database
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading

@@ -5,13 +5,18 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from importlib.resources import files
 from typing import Any, NamedTuple
 
-from bot.exchange import formats, sheet, wikitext
+import jinja2
+
+from bot.exchange import csv_and_json, decision_sheet, wikitext
+from bot.review.card_html import full_card
 from bot.review.cards import Card, card_of
-from bot.review.markup import full_card
+from bot.review.template_helpers import add_template_helpers
 from bot.settings import Settings
 from bot.store.borders import from_rows
+from bot.store.database import now
 from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue
 
@@ -28,11 +33,24 @@ class Layout(NamedTuple):
     body: Callable[[Iterable[Card], Settings], Iterable[str]]
 
 
+def _html_frame(total: int) -> tuple[str, str]:
+    """What stands before and after the cards."""
+    style = "".join(
+        files("bot.review").joinpath(f"static/{sheet}.css").read_text("utf-8") for sheet in ("base", "card")
+    )
+    templates = add_template_helpers(jinja2.Environment(loader=jinja2.PackageLoader("bot.review"), autoescape=True))
+    page = templates.get_template("export.html").render(total=total, style=style, made=now())
+    before, end, after = page.rpartition("</main>")
+    return before, end + after
+
+
 LAYOUTS = {
-    "csv": Layout(lambda _: (sheet.HEADER, ""), lambda cards, settings: sheet.rows(cards, settings.review.url)),
-    "jsonl": Layout(lambda _: ("", ""), lambda cards, _: formats.json_lines(cards)),
+    "csv": Layout(
+        lambda _: (decision_sheet.HEADER, ""), lambda cards, settings: decision_sheet.rows(cards, settings.review.url)
+    ),
+    "jsonl": Layout(lambda _: ("", ""), lambda cards, _: csv_and_json.json_lines(cards)),
     "wikitable": Layout(lambda _: wikitext.PROPOSALS_FRAME, lambda cards, _: wikitext.proposal_rows(cards)),
-    "html": Layout(formats.html_frame, lambda cards, _: map(full_card, cards)),
+    "html": Layout(_html_frame, lambda cards, _: map(full_card, cards)),
 }
 
 

@@ -19,10 +19,10 @@ from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of
 from bot.store.database import now
+from bot.store.findings import LastReading, last_readings
 from bot.store.pauses import pauses
 from bot.store.policy import WRITABLE
 from bot.store.queue import Filter, Queue
-from bot.store.readings import LastReading, last_readings
 
 FRESH_FOR = timedelta(days=2)
 """The older the reading, the likelier that a border was deleted since, which QuickStatements would bring back."""

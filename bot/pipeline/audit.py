@@ -13,12 +13,12 @@ from bot.domain.gate import Decision, Verdict
 from bot.domain.places import Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop, Stopped
-from bot.pipeline.batches import in_batches, prefetched
+from bot.pipeline.shards_and_chunks import in_chunks, prefetched
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import open_database
+from bot.store.findings import written_statements
 from bot.store.policy import Policy
-from bot.store.readings import written_statements
 from bot.store.runs import Ending, Run, SubjectReading
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ NEVER_REUSED = "audit"
 
 
 def audit_source(source: Source, settings: Settings, limit: int | None, stop: Stop) -> Iterator[dict[str, Audited]]:
-    """For each batch of places, what was found on each."""
+    """For each chunk of places, what was found on each."""
     task = Corrections(settings, partial(written_statements, open_database(settings), source.wiki), stop)
 
     def gather(ids: list[str]) -> list[Dossier]:
@@ -38,23 +38,23 @@ def audit_source(source: Source, settings: Settings, limit: int | None, stop: St
                 logger.warning("%s: %s", id_, Reason.of("the item", item))
         return [*task.gather(source, [*readable(items).values()]).values()]
 
-    for dossiers in prefetched(map(gather, in_batches(source.subjects(task.wanted), limit=limit))):
+    for dossiers in prefetched(map(gather, in_chunks(source.subjects(task.wanted), limit=limit))):
         if stop:
             raise Stopped
         yield task.audit(dossiers)
 
 
 def storing_corrections(
-    batches: Iterator[dict[str, Audited]], wiki: str, scope: str, log: Path, settings: Settings, *, snapshot: bool
+    chunks: Iterator[dict[str, Audited]], wiki: str, scope: str, log: Path, settings: Settings, *, snapshot: bool
 ) -> Iterator[dict[str, Audited]]:
-    """Pass the batches on, and store their corrections as the proposals of a run."""
+    """Pass the chunks on, and store their corrections as the proposals of a run."""
     run = Run(open_database(settings), Corrections.name, wiki, scope, NEVER_REUSED, str(log), snapshot=snapshot)
     ending = Ending.FAILED
     try:
-        for batch in batches:
-            found = {id_: SubjectReading(NEVER_REUSED, [each for _, each in audited]) for id_, audited in batch.items()}
+        for chunk in chunks:
+            found = {id_: SubjectReading(NEVER_REUSED, [each for _, each in audited]) for id_, audited in chunk.items()}
             verdicts = iter(run.record(found, Policy.of(settings)))
-            yield {id_: [(line, _as_stored(*next(verdicts))) for line, _ in audited] for id_, audited in batch.items()}
+            yield {id_: [(line, _as_stored(*next(verdicts))) for line, _ in audited] for id_, audited in chunk.items()}
         ending = Ending.FINISHED
     except Stopped:
         ending = Ending.STOPPED

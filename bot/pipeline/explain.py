@@ -30,10 +30,10 @@ def read_now(task: Task[Any], source: Source, settings: Settings) -> Results:
     return read_unstored(task, source, [[subject]], settings)
 
 
-def read_unstored(task: Task[Any], source: Source, batches: Iterable[Sequence[str]], settings: Settings) -> Results:
+def read_unstored(task: Task[Any], source: Source, chunks: Iterable[Sequence[str]], settings: Settings) -> Results:
     """What a first run would make of the subjects. No database is opened, so nobody's decisions count."""
     results, once = [], OnceEach(task.name)
-    for subjects in batches:
+    for subjects in chunks:
         items = source.items(subjects)
         dossiers = task.gather(source, [*readable(items).values()])
         made = dict(zip(dossiers, task.propose([*dossiers.values()]), strict=True))
@@ -68,5 +68,5 @@ def has_direction(proposal: Proposal) -> bool:
 
 def present_directions(source: Source, settings: Settings) -> dict[str, AuditLine]:
     """How each direction that the source's subjects have fits the evidence, by the id of its statement."""
-    places = (place for batch in audit_source(source, settings, None, Stop()) for place in batch.values())
+    places = (place for chunk in audit_source(source, settings, None, Stop()) for place in chunk.values())
     return {line.statement: line for place in places for line, _ in place}

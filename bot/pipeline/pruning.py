@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from bot.settings import Settings
 from bot.store.database import Engine, now
-from bot.store.maintenance import prune_runs
+from bot.store.runs import prune_runs
 
 LOG_NAME = f"{'[0-9]' * 8}-{'[0-9]' * 6}-*-{'[0-9a-f]' * 6}.jsonl"
 """Matches the names that `new_log` makes. A log that the user named is never deleted."""

@@ -14,7 +14,7 @@ from bot.domain.places import Absence, Item, Place, Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.stopping import Stop, Stopped
 from bot.domain.tasks import TaskName
-from bot.pipeline.batches import BATCH, in_batches, next_size, prefetched
+from bot.pipeline.shards_and_chunks import CHUNK, in_chunks, next_size, prefetched
 from bot.pipeline.tasks import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
@@ -42,15 +42,15 @@ class Pipeline:
         self._method, self._policy = method_digest(settings), Policy.of(settings)
 
     def process(self, subjects: Iterator[str], report: Callable[[int, Results], None]) -> Ending:
-        """Read, weigh and store the subjects; `report` gets the number stored in each batch, and their results."""
+        """Read, weigh and store the subjects; `report` gets the number stored in each chunk, and their results."""
         ending, once = Ending.FAILED, OnceEach(self._task.name)
         try:
             for gathered in prefetched(self._gather_all(subjects)):
-                for batch in in_batches(gathered.subjects):
+                for chunk in in_chunks(gathered.subjects):
                     if self._stop:
                         raise Stopped
-                    weighed = self._propose({id_: gathered.dossiers[id_] for id_ in batch if id_ in gathered.dossiers})
-                    in_order = {id_: weighed.get(id_) or gathered.known[id_] for id_ in batch}
+                    weighed = self._propose({id_: gathered.dossiers[id_] for id_ in chunk if id_ in gathered.dossiers})
+                    in_order = {id_: weighed.get(id_) or gathered.known[id_] for id_ in chunk}
                     in_order = {id_: each._replace(proposals=once(each.proposals)) for id_, each in in_order.items()}
                     report(len(in_order), self._run.record(in_order, self._policy))
             ending = Ending.FINISHED
@@ -61,7 +61,7 @@ class Pipeline:
         return ending
 
     def _gather_all(self, subjects: Iterator[str]) -> Iterator[Gathered]:
-        size = BATCH
+        size = CHUNK
         while some := [*islice(subjects, size)]:
             yield (gathered := self._gather(some))
             size = gathered.next_size

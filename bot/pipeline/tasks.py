@@ -18,7 +18,7 @@ class Task(Protocol[Dossier]):
 
     A dossier holds everything that decides one subject's proposals, as values that msgspec can encode. The run
     fingerprints it and reuses the stored proposals while it stays the same, so neither it nor the proposals may
-    depend on which other subjects share the batch.
+    depend on which other subjects share the chunk.
     """
 
     name: TaskName

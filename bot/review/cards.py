@@ -13,7 +13,7 @@ from bot.domain.places import Place, Point
 from bot.domain.proposals import State, TaskName
 from bot.domain.surveys import Survey
 from bot.domain.tasks import COVERED_TASK
-from bot.review.links import item_url, linked_wiki, revision_url
+from bot.review.wiki_links import item_url, linked_wiki, revision_url
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.store.decisions import Seen, last_word, may_take_back

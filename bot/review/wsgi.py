@@ -3,7 +3,7 @@
 import sys
 
 from bot.domain.errors import Failure
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from bot.settings.loading import load_settings
 
 GUNICORN_APP_LOAD_ERROR = 4

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from bot.domain.compass import Direction
 from bot.domain.decisions import ReviewerDecision, Standing, Word, standing
 from bot.domain.proposals import Found, Proposal, State, TaskName
-from bot.store.packing import directions_in, pack, unpack
 from bot.store.schema import decisions, findings, history, kept, now, places, proposals, vetoes
 from bot.store.search import searchable
+from bot.store.serialization import directions_in, pack, unpack
 
 LARGEST_ID = 2**31 - 1
 

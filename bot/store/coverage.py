@@ -1,70 +1,48 @@
-"""Counts of finished and unfinished borders, for the places that runs have read. Call `refresh` first."""
+"""Looking up the coverage: places, their borders, and what Wikidata lacks. Call `coverage_counts.refresh` first."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from msgspec import msgpack
 
-from bot.domain.digests import code_digest, digest
 from bot.domain.notes import Gap, Lack
-from bot.domain.outcomes import Excluded, Forbidden, Invalid, Protected
 from bot.domain.places import Outline, Place
-from bot.domain.proposals import MAP_NEEDS_REVIEW, READER, Found, Proposal, State
-from bot.domain.tasks import COVERED_TASK, TaskName
-from bot.store.borders import ROWS, Record, among, count_again, fetch
-from bot.store.database import writing
-from bot.store.packing import as_json, decoder
-from bot.store.policy import DEMO, RULES, Policy, Status
-from bot.store.schema import (
-    COUNTS,
-    batches,
-    insert_new,
-    memberships,
-    outcomes,
-    outlines,
-    places,
-    proposals,
-    readings,
-    regions,
-    sightings,
+from bot.domain.proposals import MAP_NEEDS_REVIEW, Found, State, TaskName
+from bot.domain.tasks import COVERED_TASK
+from bot.store.borders import RECORDS, ROWS, Record, among, fetch, from_rows
+from bot.store.coverage_counts import (
+    BLOCKED,
+    LEFT,
+    OWN_BORDERS,
+    READY,
+    SET_ASIDE,
+    SILENT,
+    SQUARE,
+    WAITING,
+    count_column,
+    decode_gaps,
+    obstacle_column,
 )
+from bot.store.policy import RULES, Policy
+from bot.store.queue import Filter
+from bot.store.schema import COUNTS, memberships, outlines, places, proposals, readings, regions, sightings
 from bot.store.search import MOST_WORDS, fold, has_entry
 
-SQUARE = 2
-"""Degrees: the side of a square in the world map's grid."""
-
-AT_ONCE = 10_000
 MOST_CELLS = 2000
 FINE_GRID_UP_TO = 50_000
 """Up to this many places, the grid is fitted to them. More are added up in the world map's grid, which has an index."""
 
-DONE, READY, WAITING, SILENT, SET_ASIDE, LEFT, BLOCKED = COUNTS
-
-COUNTED_AS: dict[str, str] = {
-    **dict.fromkeys((Status.WRITTEN, Status.DONE, Status.DIFFERS), DONE),
-    **dict.fromkeys((Status.WRITE, Status.APPROVED, Status.WRITING), READY),
-    **dict.fromkeys((Status.REVIEW, Status.DISPUTED), WAITING),
-    Status.SILENT: SILENT,
-}
-"""A border whose proposal has any other status is set aside."""
-
-OBSTACLES = (Protected.name, Excluded.name, Forbidden.name, Invalid.name)
-"""The outcomes after which a proposal stays ready, though `apply` will pass it over again."""
-
 _TASKS = [task for task in TaskName if task.kind is COVERED_TASK]
-OF_BORDERS = proposals.c.kind == COVERED_TASK
 _BY_WORK = (places.c.left.desc(), places.c.name, places.c.subject)
-_OWN_BORDERS = sa.and_(
-    places.c.subject == proposals.c.subject,
-    places.c.wiki == proposals.c.wiki,
-    OF_BORDERS,
-    proposals.c.found != Found.NO_BORDER,
+_IS_MISSING = proposals.c.state.in_([State.OPEN, State.APPROVED, State.DISPUTED]) & (
+    proposals.c.found == Found.PROPOSAL
 )
-_decode_gaps = decoder(list[Gap])
 
 
 class Counts(NamedTuple):
@@ -178,7 +156,7 @@ class Coverage:
 
     def borders(self, policy: Policy, count: str = "", start: int = 0, size: int | None = None) -> list[CountedBorder]:
         """The borders behind one of the counts, or all. Here `ready` leaves out those that are blocked."""
-        counted, obstacle = _counted_as(policy), _obstacle(policy)
+        counted, obstacle = count_column(policy), obstacle_column(policy)
         query = self._borders(proposals.c.id, counted, proposals.c.denied, obstacle)
         behind = {
             LEFT: counted.in_([WAITING, SILENT, SET_ASIDE]) & ~proposals.c.denied,
@@ -212,7 +190,7 @@ class Coverage:
         return [(id_, version) for id_, version in self._connection.execute(query.limit(size))]
 
     def _borders(self, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
-        return self._select(*columns).join(proposals, _OWN_BORDERS)
+        return self._select(*columns).join(proposals, OWN_BORDERS)
 
     def places(self, *, with_gaps_only: bool = False) -> Iterator[PlaceCoverage]:
         listing = self._listing()
@@ -224,7 +202,7 @@ class Coverage:
     def _places(self, query: sa.Select[*tuple[Any, ...]]) -> Iterator[PlaceCoverage]:
         for rows in self._connection.execute(query).partitions(5000):
             for subject, label, gaps, *counts in rows:
-                yield PlaceCoverage(subject, label, Counts(*counts), _decode_gaps(gaps) if gaps else ())
+                yield PlaceCoverage(subject, label, Counts(*counts), decode_gaps(gaps) if gaps else ())
 
     def _select(self, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
         rows = places if self._members is None else self._members.join(places, self._subject == places.c.subject)
@@ -275,150 +253,37 @@ def is_region(engine: sa.Engine, name: str) -> bool:
         return bool(region_ids(connection, [name]) or connection.scalar(proposed))
 
 
-def note_places(
-    connection: sa.Connection, wiki: str, found: Mapping[str, Sequence[Proposal]], *, replace: bool
-) -> None:
-    """Take in the places of new readings. Without `replace`, one that is known on this wiki keeps its gaps and regions.
-
-    The demo, whose items are real ones, never displaces a real reading.
-    """
-    known = connection.execute(sa.select(places.c.subject, places.c.wiki).where(places.c.subject.in_(found)))
-    staying = {subject for subject, its in known if wiki == DEMO != its or (its == wiki and not replace)}
-    count_again(connection, *staying)
-    new = {subject: made for subject, made in found.items() if subject not in staying}
-    forget(connection, new)
-    units = {subject: made[0].regions if made else () for subject, made in new.items()}
-    named = {(unit.id, fold(unit.label)[:255]) for above in units.values() for unit in above}
-    tables: dict[sa.Table, list[dict[str, Any]]] = {
-        places: [_row(subject, made) | {"wiki": wiki} for subject, made in new.items()],
-        regions: [{"id": id_, "name": name} for id_, name in sorted(named)],
-        memberships: [{"region": unit.id, "subject": subject} for subject, above in units.items() for unit in above],
-    }
-    for table, values in tables.items():
-        if values:
-            connection.execute(insert_new(table), values)
-
-
-def note_outlines(connection: sa.Connection, found: Mapping[str, Sequence[Proposal]]) -> None:
-    """Of a place's outlines the plainest is kept: the others are drawn finely beside one small neighbour."""
-    drawn = {id_: [each.subject.outline for each in made if each.subject.outline] for id_, made in found.items()}
-    plainest = {id_: min(own, key=lambda outline: sum(map(len, outline))) for id_, own in drawn.items() if own}
-    if plainest:
-        connection.execute(outlines.delete().where(among(outlines.c.subject, plainest)))
-        rows = [{"subject": id_, "body": msgpack.encode(outline)} for id_, outline in plainest.items()]
-        connection.execute(insert_new(outlines), rows)
-
-
 def outlines_of(connection: sa.Connection, subjects: Collection[str]) -> dict[str, Outline]:
     rows = connection.execute(sa.select(outlines).where(among(outlines.c.subject, subjects)))
     return {subject: msgpack.decode(body, type=Outline) for subject, body in rows}
 
 
-def forget(connection: sa.Connection, subjects: Collection[str], wiki: str | None = None) -> None:
-    """With a wiki, only those that were last read there."""
-    if wiki is not None:
-        subjects = connection.scalars(
-            sa.select(places.c.subject).filter_by(wiki=wiki).where(among(places.c.subject, subjects))
-        ).all()
-    for table in (places, memberships):
-        connection.execute(table.delete().where(among(table.c.subject, subjects)))
+def count_missing(connection: sa.Connection, policy: Policy, wanted: Filter) -> int:
+    query = sa.select(sa.func.count()).select_from(proposals).where(*_missing(policy, wanted))
+    return connection.execute(query).scalar_one()
 
 
-def refresh(engine: sa.Engine, policy: Policy, subjects: Collection[str] | None = None) -> None:
-    """Count again wherever a proposal, a reading or the policy has changed since the last count."""
-    key = _key(policy)
-    stale = sa.select(*places.c[("subject", "label", "gaps", "name", *COUNTS)]).limit(AT_ONCE)
-    for condition in (
-        _stale(key) if subjects is None else [places.c.subject.in_(subjects) & (places.c.counted_for != key)]
-    ):
-        with engine.connect() as connection:  # so that looking takes no lock
-            if not connection.execute(stale.where(condition).limit(1)).first():
-                continue
-        while _recount(engine, policy, key, stale.where(condition)):
-            pass
+def all_gaps(connection: sa.Connection, policy: Policy, wanted: Filter, places: Coverage) -> Iterator[PlaceCoverage]:
+    """What other runs noticed and the neighbours task has not settled since, then what only that task has found."""
+    ends = sa.select(proposals.c.subject, proposals.c.target).filter_by(kind=TaskName.NEIGHBOURS)
+    settled = {(subject, target) for subject, target in connection.execute(ends.where(_is_settled()))}
+    listed: set[tuple[str, str] | None] = set()
+    for place in places.places(with_gaps_only=True):
+        gaps = {gap: _statement(place.subject, gap) for gap in place.gaps}
+        listed.update(gaps.values())
+        yield place._replace(gaps=[gap for gap, statement in gaps.items() if statement not in settled])
 
-
-def count_stale(engine: sa.Engine, policy: Policy, up_to: int) -> int:
-    """How many places `refresh` would count again."""
-    some = (sa.select(places.c.subject).where(condition).limit(up_to) for condition in _stale(_key(policy)))
-    with engine.connect() as connection:
-        return min(sum(len(connection.execute(query).all()) for query in some), up_to)
-
-
-def _key(policy: Policy) -> str:
-    return digest(policy, READER, code_digest("store"))
-
-
-def _stale(key: str) -> list[sa.ColumnElement[bool]]:
-    """Two ranges of the index, where `!=` would read all of it."""
-    return [places.c.counted_for < key, places.c.counted_for > key]
-
-
-def _recount(engine: sa.Engine, policy: Policy, key: str, stale: sa.Select[*tuple[Any, ...]]) -> bool:
-    """False once nothing is left to do. A place that another job is changing stays stale."""
-    with writing(engine) as connection:
-        old = connection.execute(stale.with_for_update(skip_locked=True)).all()
-        these = places.c.subject.in_([row.subject for row in old])
-        columns = places.c.subject, proposals.c.id, _counted_as(policy), proposals.c.denied, _obstacle(policy)
-        query = sa.select(*columns).join_from(places, proposals, _OWN_BORDERS).where(these)
-        borders, denied = Counter[tuple[str, str]](), []
-        for subject, id_, counted, is_denied, obstacle in connection.execute(query):
-            borders[subject, counted] += 1
-            borders[subject, BLOCKED] += counted == READY and bool(obstacle)
-            borders[subject, LEFT] += counted not in (DONE, READY) and not is_denied
-            denied += [id_] * (is_denied and counted != DONE)
-        ended, changed = _ended(connection, denied), []
-        for subject, label, gaps, *before in old:
-            read = [gap for gap in _decode_gaps(gaps) if gap.lack is not Lack.END] if gaps else []
-            new_gaps = as_json(read + ended[subject]) if read or ended[subject] else None
-            new = [new_gaps, fold(label)[:255], *(borders[subject, name] for name in COUNTS)]
-            if new != [gaps, *before]:
-                changed.append(dict(zip(("gaps", "name", *COUNTS), new, strict=True), of=subject))
-        if changed:
-            connection.execute(places.update().where(places.c.subject == sa.bindparam("of")), changed)
-        connection.execute(places.update().where(these).values(counted_for=key))
-        return len(old) == AT_ONCE
-
-
-def _counted_as(policy: Policy) -> sa.ColumnElement[str]:
-    """The count that a border is in. The numbers and the lists behind them both ask this."""
-    by_status = sa.case({str(k): v for k, v in COUNTED_AS.items()}, value=policy.status_column(), else_=SET_ASIDE)
-    return sa.case((proposals.c.found == Found.DIRECTION, DONE), else_=by_status)
-
-
-def _obstacle(policy: Policy) -> sa.ColumnElement[str]:
-    """Why `apply` would not write it even if it were ready: by its wiki, or by the last attempt. Else empty."""
-    said = sa.case((outcomes.c.name.in_(OBSTACLES), outcomes.c.name + ": " + outcomes.c.detail), else_="")
-    attempts = sa.select(said).join_from(outcomes, batches).where(outcomes.c.proposal_id == proposals.c.id)
-    last = attempts.order_by(batches.c.started.desc()).limit(1).scalar_subquery()
-    return sa.case((proposals.c.wiki != policy.wiki, "another wiki"), else_=sa.func.coalesce(last, ""))
-
-
-def _ended(connection: sa.Connection, denied: Collection[int]) -> defaultdict[str, list[Gap]]:
-    """For each place, the neighbours that a reviewer says it has no more."""
-    gaps = defaultdict(list)
-    for record in fetch(connection, ROWS.where(among(proposals.c.id, denied))) if denied else ():
-        if target := record.proposal.target:
-            gaps[record.proposal.subject.id].append(Gap(Lack.END, Place(target.id, target.label)))
-    return gaps
-
-
-def _row(subject: str, made: Sequence[Proposal]) -> dict[str, Any]:
-    longitude, latitude = next((each.subject.point for each in made if each.subject.point), (None, None))
-    located = longitude is not None and latitude is not None
-    gaps = [gap for each in made for gap in each.gaps]
-    return {
-        "subject": subject,
-        "label": made[0].subject.label[:255] if made else subject,
-        "longitude": longitude,
-        "latitude": latitude,
-        "square": _square(longitude or 0, latitude or 0) if located else None,
-        "gaps": as_json(gaps) if gaps else None,
-    }
-
-
-def _square(longitude: float, latitude: float) -> int:
-    return int((longitude + 180) // SQUARE * 1000 + (latitude + 90) // SQUARE)
+    query = RECORDS.where(*_missing(policy, wanted)).order_by(proposals.c.subject, proposals.c.target)
+    found = (
+        it.proposal for rows in connection.execute(query).partitions(5000) for it in from_rows(rows, outlines=False)
+    )
+    for (subject, label), own in groupby(found, lambda each: (each.subject.id, each.subject.label)):
+        new = ((each.target, each.quotes) for each in own if each.target and (subject, each.target.id) not in listed)
+        lacking = [
+            Gap(Lack.STATEMENT if quotes else Lack.PROPOSED, Place(it.id, it.label), quotes[0].site if quotes else "")
+            for it, quotes in new
+        ]
+        yield PlaceCoverage(subject, label, Counts(), lacking)
 
 
 def _members(connection: sa.Connection, within: Collection[str]) -> sa.Subquery:
@@ -452,3 +317,16 @@ def _merged(cells: Iterable[MapSquare], side: float) -> list[MapSquare]:
         MapSquare((x + 0.5) * side, (y + 0.5) * side, sum(c.places for c in group), Counts.sum(c.counts for c in group))
         for (x, y), group in squares.items()
     ]
+
+
+def _statement(subject: str, gap: Gap) -> tuple[str, str] | None:
+    """The two ends of the statement that the gap says is missing."""
+    return {Lack.STATEMENT: (subject, gap.place.id), Lack.STATEMENT_BACK: (gap.place.id, subject)}.get(gap.lack)
+
+
+def _is_settled() -> sa.ColumnElement[bool]:
+    return proposals.c.state.in_([State.WRITTEN, State.DONE, State.REJECTED, State.REVERTED])
+
+
+def _missing(policy: Policy, wanted: Filter) -> list[sa.ColumnElement[bool]]:
+    return [_IS_MISSING, *replace(wanted, statuses=(), task=TaskName.NEIGHBOURS).conditions(policy)]

@@ -81,6 +81,10 @@ def writing(engine: Engine) -> AbstractContextManager[Connection]:
     return engine.execution_options(writes=True).begin()
 
 
+def count_rows(connection: Connection, query: sa.Select[int]) -> int:
+    return connection.execute(sa.select(sa.func.count()).select_from(query.subquery())).scalar_one()
+
+
 def check_pages(engine: Engine) -> None:
     """Read all of an SQLite file, and raise `Damaged` if it is. A server looks after its own files."""
     if engine.name == "sqlite":

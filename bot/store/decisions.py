@@ -1,4 +1,4 @@
-"""Recording reviewers' decisions, and barring a reviewer.
+"""Recording reviewers' decisions.
 
 A decision names the version of the proposal that the reviewer saw, and is about the claim of that version. Sending
 the same decision twice changes nothing.
@@ -14,10 +14,9 @@ from bot.domain.compass import POINTS, Direction, in_words, on_opposite_sides
 from bot.domain.decisions import SENT, ReviewerDecision, Word, not_taken_back
 from bot.domain.errors import Failure
 from bot.domain.proposals import State
-from bot.store.borders import LARGEST_ID, RECORDS, Record, fetch, lock, mirror_of, restate, with_ids
-from bot.store.database import writing
-from bot.store.packing import directions_in
+from bot.store.borders import LARGEST_ID, Record, lock, mirror_of, restate, with_ids
 from bot.store.schema import decisions, history, insert_new, now, proposals, reviewers
+from bot.store.serialization import directions_in
 
 LONGEST_NOTE = 10_000
 UNDECIDED = (State.OPEN, State.SILENT)
@@ -79,7 +78,7 @@ class Reviewer:
     def __init__(self, connection: sa.Connection, name: str, points: Collection[Direction]) -> None:
         """`points` are the directions that have an item, and so can be written."""
         self._connection, self._name, self._points, self.at = connection, name, points, now()
-        if _lock_reviewer(connection, name):
+        if lock_reviewer(connection, name):
             raise Barred(name)
 
     def approve(
@@ -374,45 +373,7 @@ def _own(reviewer: str) -> sa.Subquery:
     return query.where(is_listed).group_by(*columns).subquery()
 
 
-def bar(engine: sa.Engine, name: str, actor: str, *, rejections: bool = False) -> list[Record]:
-    """Bar a reviewer and withdraw their approvals, and their rejections if asked. Returns the unwritten records."""
-    theirs = proposals.c.id.in_(sa.select(decisions.c.proposal_id).filter_by(reviewer=name))
-    withdrawn = []
-    with writing(engine) as connection:
-        _lock_reviewer(connection, name)
-        connection.execute(reviewers.update().filter_by(name=name).values(barred=now()))
-        for record in lock(connection, theirs):
-            own = [each for each in not_taken_back(record.decisions) if each.reviewer == name]
-            if made := own if rejections else approvals(record, name):
-                withdraw(connection, record, made, actor, f"decision withdrawn: {name} is barred")
-                withdrawn += [record] * (record.state not in SENT)
-    return withdrawn
-
-
-def unbar(engine: sa.Engine, name: str) -> bool:
-    """False if the reviewer was not barred."""
-    barred = reviewers.update().where(reviewers.c.name == name, reviewers.c.barred.is_not(None))
-    with writing(engine) as connection:
-        return bool(connection.execute(barred.values(barred=None)).rowcount)
-
-
-def is_barred(connection: sa.Connection, name: str) -> bool:
-    return connection.scalar(sa.select(reviewers.c.barred).filter_by(name=name)) is not None
-
-
-def known_reviewers(engine: sa.Engine) -> list[str]:
-    """Everyone who has sent a decision or has been barred."""
-    with engine.connect() as connection:
-        return list(connection.scalars(sa.select(reviewers.c.name)))
-
-
-def being_written(engine: sa.Engine, name: str) -> list[Record]:
-    """Their approvals whose edit has been sent, and may or may not be saved."""
-    with engine.connect() as connection:
-        return fetch(connection, RECORDS.where(proposals.c.reviewer == name, proposals.c.state == State.WRITING))
-
-
-def _lock_reviewer(connection: sa.Connection, name: str) -> bool:
+def lock_reviewer(connection: sa.Connection, name: str) -> bool:
     """Whether the reviewer is barred. The lock keeps a decision from slipping in while the operator bars them."""
     query = sa.select(reviewers).filter_by(name=name).with_for_update()
     if connection.scalar(sa.select(reviewers.c.name).filter_by(name=name)) is None:

@@ -18,8 +18,7 @@ from bot.store.batches import Batch
 from bot.store.borders import ROWS, Record, count_again, fetch, latest_finding, lock, put_findings, restate
 from bot.store.database import writing
 from bot.store.decisions import PASSED_OVER, approvals, lapses, withdraw
-from bot.store.packing import as_json
-from bot.store.readings import read_again
+from bot.store.findings import read_again
 from bot.store.schema import (
     additions,
     batches,
@@ -32,6 +31,7 @@ from bot.store.schema import (
     runs,
     sightings,
 )
+from bot.store.serialization import as_json
 
 UNSETTLED = edits.c.stage.not_in([Stage.DONE, Stage.NOT_SAVED])
 STANDING = additions.c.undone.is_(None) & additions.c.reverted.is_(None)

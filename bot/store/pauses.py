@@ -6,7 +6,7 @@ from bot.domain.notices import Happening
 from bot.domain.tasks import TaskName
 from bot.settings import Settings
 from bot.store.spot_checks import recent_rate
-from bot.store.watching import untold
+from bot.store.watch import untold
 
 NEW_MESSAGE = "the bot's talk page has a new message. Answer it, then run `borderbot acknowledge`"
 

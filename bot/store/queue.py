@@ -3,26 +3,23 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from bot.domain.chunks import chunked
 from bot.domain.proposals import State, TaskName
-from bot.store import reports
+from bot.store import statistics
 from bot.store.borders import RECORDS, Record, among, fetch, with_ids
-from bot.store.database import writing
-from bot.store.packing import directions_in
 from bot.store.policy import NOT_PROPOSALS, WRITABLE, Policy, Status
-from bot.store.schema import handouts, history, insert_new, now, outcomes, proposals, readings, sightings
+from bot.store.schema import handouts, history, now, outcomes, proposals, readings, sightings
 from bot.store.search import entries, fold, has_entry, matching_names
+from bot.store.serialization import directions_in
 
 PAGE = 50
 AT_ONCE = 500
 COUNTED = 1000
 SUGGESTED = 8
-HELD_FOR = timedelta(minutes=5)
 
 column = proposals.c
 
@@ -126,11 +123,11 @@ class Queue:
 
     def statuses(self, wanted: Filter) -> Counter[Status]:
         """How many of the proposals that fit have each status."""
-        return reports.statuses(self.connection, self.policy, *wanted.conditions(self.policy))
+        return statistics.statuses(self.connection, self.policy, *wanted.conditions(self.policy))
 
     def reasons(self) -> Counter[str]:
         """Why the waiting proposals were held back, and how many for each reason."""
-        return reports.waiting_reasons(self.connection, self.policy)
+        return statistics.waiting_reasons(self.connection, self.policy)
 
     def reason_kinds(self) -> list[str]:
         """The reasons that open proposals may have, without counting."""
@@ -210,33 +207,3 @@ def _in_pages(engine: sa.Engine, query: sa.Select[Any]) -> Iterator[Record]:
         if len(page) < AT_ONCE:
             return
         last = page[-1].id
-
-
-def hand_out(
-    engine: sa.Engine, policy: Policy, wanted: Filter, holder: str, records: list[Record], size: int
-) -> list[Record]:
-    """These records, or where others hold them, the next that fit. From now on the holder has them for a while.
-
-    That spares reviewers double work. It is the version of a card that guards the decision.
-    """
-    while records and not _hold(engine, [record.id for record in records], holder):
-        with engine.connect() as connection:
-            records = Queue(connection, policy).page(replace(wanted, free_for=holder), records[0].id - 1, size)
-    return records
-
-
-def release(engine: sa.Engine, holder: str) -> None:
-    with writing(engine) as connection:
-        connection.execute(handouts.delete().filter_by(holder=holder))
-
-
-def _hold(engine: sa.Engine, ids: list[int], holder: str) -> bool:
-    """False if someone else was quicker for one of them."""
-    until, these = now() + HELD_FOR, handouts.c.proposal_id.in_(ids)
-    with writing(engine) as connection:
-        taken_over = (handouts.c.holder == holder) | (handouts.c.until <= now())
-        for id_ in ids:  # row by row and in order, so that two holders cannot deadlock
-            renewal = handouts.update().filter_by(proposal_id=id_).where(taken_over).values(holder=holder, until=until)
-            if not connection.execute(renewal).rowcount:
-                connection.execute(insert_new(handouts).values(proposal_id=id_, holder=holder, until=until))
-        return set(connection.scalars(sa.select(handouts.c.holder).where(these))) == {holder}

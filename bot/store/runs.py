@@ -1,20 +1,26 @@
-"""What a run leaves in the store."""
+"""What a run leaves in the store, and discarding or pruning it. Decisions and what `undo` needs always stay."""
 
 import os
 import socket
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from msgspec.structs import replace
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
+from bot.domain.chunks import chunked
 from bot.domain.decisions import SENT, standing
+from bot.domain.errors import UsageError
 from bot.domain.gate import Decision, Verdict, decide
-from bot.domain.proposals import NEEDS_A_DIRECTION, Found, Proposal, State, TaskName
+from bot.domain.proposals import DISCARDED, NEEDS_A_DIRECTION, Found, Proposal, State, TaskName
 from bot.domain.tasks import COVERED_TASK
-from bot.store import coverage
+from bot.settings.review import OPERATOR
+from bot.store import coverage_counts
+from bot.store.batches import has_died
 from bot.store.borders import (
     Ends,
     Record,
@@ -29,14 +35,15 @@ from bot.store.borders import (
     record_of,
     restate,
 )
-from bot.store.database import writing
+from bot.store.database import count_rows, writing
 from bot.store.decisions import UNDECIDED, lapses
-from bot.store.packing import as_json, unpack
-from bot.store.policy import GAINSAID, Policy
-from bot.store.readings import findings_of, read_again
+from bot.store.findings import findings_of, read_again
+from bot.store.merged_items import Vetoes
+from bot.store.policy import GAINSAID, NOT_PROPOSALS, Policy
 from bot.store.schema import findings, history, insert_new, now, proposals, readings, runs, sightings
-from bot.store.vetoes import Vetoes
+from bot.store.serialization import as_json, unpack
 
+ROWS_AT_ONCE = 500
 IN_FORCE = (State.APPROVED, State.REJECTED, State.DISPUTED, *SENT)
 """The states of a veto in which it answers for its statement after a merge too."""
 
@@ -50,6 +57,10 @@ _again_if_dropped = retry(  # a lost connection, a deadlock, or another job that
     wait=wait_random_exponential(0.5),
     reraise=True,
 )
+
+
+SILENCE = timedelta(minutes=10)
+"""A run that has stored nothing for this long may have died on another host."""
 
 
 class Ending(StrEnum):
@@ -283,10 +294,64 @@ class Run:
         ]
         _insert_all(connection, readings.insert(), rows)
         if self._task.kind is COVERED_TASK:
-            coverage.forget(connection, gone, self._wiki)
+            coverage_counts.forget(connection, gone, self._wiki)
             made = {subject: reading.proposals for subject, reading in read.items()}
-            coverage.note_places(connection, self._wiki, made, replace=self._task is COVERED_TASK)
-            coverage.note_outlines(connection, made)
+            coverage_counts.note_places(connection, self._wiki, made, replace=self._task is COVERED_TASK)
+            coverage_counts.note_outlines(connection, made)
+
+
+class Discarded(NamedTuple):
+    withdrawn: int
+    shared: int
+    """Undecided, but kept because another run proposed the same."""
+    decided: int
+
+
+def discard(engine: sa.Engine, run_id: int) -> Discarded:
+    """Withdraw the undecided proposals that rest on this run alone, and forget what it read where none is left."""
+    seen = sa.select(proposals.c.id).join(sightings).where(sightings.c.run_id == run_id)
+    undecided = seen.where(proposals.c.state == State.OPEN)
+    with writing(engine) as connection:
+        run = connection.execute(sa.select(runs).filter_by(id=run_id)).first()
+        if not run:
+            raise UsageError(f"there is no run {run_id}; `borderbot status` lists the runs")
+        if run_state(run) == "running":
+            raise UsageError(f"run {run_id} is still running; stop it first")
+        connection.execute(runs.update().filter_by(id=run_id).values(ending=Ending.DISCARDED))
+        own = undecided.where(proposals.c.task == run.task, ~_confirmed_by_another(run_id))
+        withdrawn = _drop_findings(connection, run, connection.scalars(own).all())
+
+        place = [proposals.c[name] == readings.c[name] for name in ("subject", "task", "wiki")]
+        needed = sa.exists().where(*place, proposals.c.state.not_in([State.WITHDRAWN, *NOT_PROPOSALS]))
+        unneeded = (readings.c.run_id == run_id) & ~needed.correlate(readings)
+        subjects = connection.scalars(sa.select(readings.c.subject).where(unneeded)).all()
+        for some in chunked(subjects, ROWS_AT_ONCE):
+            silent = sa.select(proposals.c.id).filter_by(task=run.task, wiki=run.wiki, state=State.SILENT)
+            _drop_findings(connection, run, connection.scalars(silent.where(proposals.c.subject.in_(some))).all())
+            connection.execute(readings.delete().filter_by(run_id=run_id).where(readings.c.subject.in_(some)))
+        if run.task == COVERED_TASK:
+            coverage_counts.forget(connection, subjects, run.wiki)
+        decided = seen.where(proposals.c.state.not_in([State.OPEN, State.WITHDRAWN, *NOT_PROPOSALS]))
+        return Discarded(withdrawn, count_rows(connection, undecided), count_rows(connection, decided))
+
+
+def prune_runs(engine: sa.Engine, before: datetime) -> int:
+    """Delete the runs that were last active before this time, except those that were the last to read some place."""
+    newest = sa.select(sa.func.max(runs.c.id)).scalar_subquery()  # it stays, so that no number is used twice
+    old = sa.select(runs.c.id).where(runs.c.seen < before, runs.c.id < newest)
+    with engine.connect() as connection:
+        ids = set(connection.scalars(old))
+        ids -= set(connection.scalars(sa.select(readings.c.run_id).distinct()) if ids else ())
+    for run_id in ids:  # one at a time, so that other jobs get their turn
+        with writing(engine) as connection:
+            connection.execute(sightings.delete().filter_by(run_id=run_id))
+            connection.execute(runs.delete().filter_by(id=run_id))
+    return len(ids)
+
+
+def run_state(row: sa.Row[Any]) -> str:
+    silent = f"no sign of life since {row.seen:%Y-%m-%d %H:%M}"
+    return str(row.ending or ("crashed" if has_died(row) else silent if now() - row.seen > SILENCE else "running"))
 
 
 def _label(subject: str, made: Sequence[Proposal]) -> str:
@@ -317,3 +382,25 @@ def _note_on(proposal: Proposal, policy: Policy) -> str:
 def _insert_all(connection: sa.Connection, insert: sa.Insert, rows: Sequence[Mapping[str, Any]]) -> None:
     if rows:
         connection.execute(insert, rows)
+
+
+def _drop_findings(connection: sa.Connection, run: sa.Row[Any], ids: Sequence[int]) -> int:
+    """Returns how many of these were still undecided. Their borders count as set aside until they are read again."""
+    dropped = 0
+    for some in chunked(ids, ROWS_AT_ONCE):
+        for record in lock(connection, proposals.c.id.in_(some), proposals.c.state.in_(UNDECIDED)):
+            unread = replace(record.proposal, skipped=DISCARDED, directions=(), evidence=(), doubts=())
+            put_findings(connection, record.id, TaskName(run.task), [(0, unread)])
+            read_again(connection, record)
+            restate(connection, record, OPERATOR, f"run {run.id} was discarded")
+            dropped += 1
+    return dropped
+
+
+def _confirmed_by_another(run_id: int) -> sa.ColumnElement[bool]:
+    """Whether another run stands behind the proposal: a later one, or an earlier one if this run did not change it."""
+    other = sightings.alias()
+    changed = sa.exists().where(history.c.proposal_id == proposals.c.id, history.c.actor == f"run {run_id}")
+    standing = sa.select(runs.c.id).where(runs.c.ending.is_distinct_from(Ending.DISCARDED))
+    seen = sa.exists().where(other.c.proposal_id == proposals.c.id, other.c.run_id.in_(standing))
+    return seen.where(other.c.run_id > run_id) | (seen & ~changed)

@@ -19,7 +19,7 @@ from bot.store.database import writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
 from bot.store.policy import Condition, Policy, Status
 from bot.store.schema import additions, decisions, insert_new, now, proposals, spot_checks
-from bot.store.watching import additions_with, open_retractions, put_retractions
+from bot.store.watch import additions_with, open_retractions, put_retractions
 
 column = spot_checks.c
 

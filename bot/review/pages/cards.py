@@ -8,25 +8,26 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, render_template, request
 
 from bot.domain.compass import Direction
-from bot.review.access import own_page
-from bot.review.arguments import HOLDER_COOKIE, argument, as_directions, as_id, requested_filter
 from bot.review.cards import Card
-from bot.review.context import answer, open_queue, site, wants_json
-from bot.review.links import diff_url, editgroups_url
-from bot.review.pages import page
-from bot.review.pairs import OtherSide, other_side
+from bot.review.other_side import OtherSide, other_side
+from bot.review.web import open_queue, site
+from bot.review.web.access import own_page
+from bot.review.web.responses import answer, page, wants_json
+from bot.review.web.url_parameters import HOLDER_COOKIE, argument, as_directions, as_id, requested_filter
+from bot.review.wiki_links import diff_url, editgroups_url
 from bot.store.borders import LARGEST_ID, Record, ends_of, find_record
 from bot.store.decisions import Seen
 from bot.store.edits import last_attempt
 from bot.store.policy import Status
-from bot.store.queue import Filter, Queue, hand_out
+from bot.store.queue import Filter, Queue
+from bot.store.reviewers import hand_out
 
 PROPOSAL = f"/proposals/<int(max={LARGEST_ID}):proposal_id>"
 
-cards = Blueprint("cards", __name__)
+routes = Blueprint("cards", __name__)
 
 
-@page(cards, "/")
+@page(routes, "/")
 def review() -> Response:
     """The first waiting proposal that nobody else has, and the one after it for the script to show at once."""
     chosen, after = requested_filter(), argument("after", as_id) or 0
@@ -49,7 +50,7 @@ def review() -> Response:
     return response
 
 
-@page(cards, PROPOSAL)
+@page(routes, PROPOSAL)
 def proposal(proposal_id: int) -> Response:
     """With `draft`, it shows a decision that was begun but not recorded: its directions, note and next page."""
     with open_queue() as queue:
@@ -65,7 +66,7 @@ def proposal(proposal_id: int) -> Response:
     )
 
 
-@cards.get(f"{PROPOSAL}/judged")
+@routes.get(f"{PROPOSAL}/judged")
 def judged(proposal_id: int) -> str:
     """The map and the evidence for the directions on the rose. Nothing if the card has changed."""
     with open_queue() as queue:

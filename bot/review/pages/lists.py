@@ -1,4 +1,4 @@
-"""Many proposals at a time: the queue, a run, and a reviewer's own decisions."""
+"""Many at a time: the queue, the runs, a run's proposals, and a reviewer's own decisions."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -6,19 +6,19 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, g, request, session
 
-from bot.review.arguments import ANY, argument, as_id, own_languages, requested_filter
 from bot.review.cards import Card
-from bot.review.context import answer, as_json, open_queue, site
-from bot.review.pages import page
-from bot.store import reports
+from bot.review.web import open_queue, site
+from bot.review.web.responses import answer, as_json, page
+from bot.review.web.url_parameters import ANY, argument, as_id, own_languages, requested_filter
+from bot.store import statistics
 from bot.store.borders import LARGEST_ID, Record, with_ids
 from bot.store.decisions import groups_of
 from bot.store.queue import PAGE, Filter, Queue
 
-lists = Blueprint("lists", __name__)
+routes = Blueprint("lists", __name__)
 
 
-@page(lists, "/queue")
+@page(routes, "/queue")
 def queue() -> Response:
     chosen = requested_filter()
     with open_queue() as queue:
@@ -33,24 +33,24 @@ def queue() -> Response:
         )
 
 
-@lists.get("/regions.json")
+@routes.get("/regions.json")
 def regions() -> Response:
     with open_queue() as queue:
         return as_json({"regions": queue.region_names(request.args.get("q", ""))})
 
 
-@page(lists, f"/runs/<int(max={LARGEST_ID}):run_id>")
+@page(routes, f"/runs/<int(max={LARGEST_ID}):run_id>")
 def run(run_id: int) -> Response:
     chosen = replace(requested_filter(default=ANY), run=run_id, languages=())
     with open_queue() as queue:
-        summary = reports.find_run(queue.connection, run_id) or abort(404, f"There is no run {run_id}.")
+        summary = statistics.find_run(queue.connection, run_id) or abort(404, f"There is no run {run_id}.")
         statuses = queue.statuses(Filter((), run=run_id))
         records, listing = _listing(queue, chosen)
         read_then = queue.claims_outdated(run_id, records)
         return answer("run.html", run=summary, statuses=dict(+statuses), read_then=read_then, **listing)
 
 
-@page(lists, "/decisions")
+@page(routes, "/decisions")
 def decisions() -> Response:
     with open_queue() as queue:
         groups, older = groups_of(queue.connection, g.reviewer or "", argument("before", datetime.fromisoformat), PAGE)
@@ -58,13 +58,20 @@ def decisions() -> Response:
     return answer("decisions.html", groups=shown, older=older)
 
 
-@lists.app_template_global()
+@routes.app_template_global()
 def just_decided() -> list[Card]:
     """The rows of the last decision as they now stand, for the script to put in place of the old ones."""
     if not (seen := session.get("last", {}).get("seen")):
         return []
     with open_queue() as queue:
         return _cards(with_ids(queue.connection, (int(each.partition(".")[0]) for each in seen)))
+
+
+@page(routes, "/runs")
+def runs() -> Response:
+    with open_queue() as queue:
+        found = statistics.recent_runs(queue.connection, argument("from", as_id) or LARGEST_ID, PAGE + 1)
+    return answer("runs.html", runs=found[:PAGE], older=found[PAGE].id if len(found) > PAGE else None)
 
 
 def _listing(queue: Queue, chosen: Filter) -> tuple[list[Record], dict[str, Any]]:

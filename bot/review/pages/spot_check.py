@@ -5,18 +5,18 @@ from flask import Response as Page
 from werkzeug import Response
 
 from bot.domain.spot_checks import Judgement
-from bot.review.arguments import argument, as_id
 from bot.review.cards import blind_card
-from bot.review.context import answer, as_json, site, wants_json, warn
-from bot.review.pages import page
+from bot.review.web import site
+from bot.review.web.responses import answer, as_json, page, wants_json, warn
+from bot.review.web.url_parameters import argument, as_id
 from bot.store import spot_checks
 from bot.store.database import writing
 from bot.store.decisions import Refusal
 
-spot_check = Blueprint("spot_check", __name__)
+routes = Blueprint("spot_check", __name__)
 
 
-@page(spot_check, "/spot-check")
+@page(routes, "/spot-check")
 def sample() -> Page:
     """The first card after `after`. `judged` is the one just judged, whose verdict can still be changed."""
     after, judged = argument("after", as_id) or 0, argument("judged", as_id)
@@ -33,7 +33,7 @@ def sample() -> Page:
     )
 
 
-@spot_check.post("/spot-check")
+@routes.post("/spot-check")
 def judge() -> Response:
     if not g.reviewer:
         abort(403, g.refusal)

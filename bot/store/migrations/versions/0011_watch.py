@@ -4,8 +4,8 @@ import sqlalchemy as sa
 from alembic import op
 
 from bot.store.borders import measures_of
-from bot.store.packing import unpack
 from bot.store.schema import OPTIONS, Json, Time
+from bot.store.serialization import unpack
 
 revision = "0011"
 down_revision = "0010"
