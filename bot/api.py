@@ -21,9 +21,9 @@ from bot.domain.places import Article, Item, Statement
 from bot.domain.stopping import Stop
 from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.languages import CODES
-from bot.pipeline.batches import in_batches
 from bot.pipeline.explain import read_unstored
 from bot.pipeline.log import LogRecord
+from bot.pipeline.shards_and_chunks import in_chunks
 from bot.pipeline.tasks import make_task
 from bot.scope.options import Scope
 from bot.settings import Model
@@ -51,7 +51,7 @@ def read_places(
     settings = load_settings(Path(config) if config else None)
     reader = make_task(TaskName(task), settings)
     source = open_source(scope, reader.wanted, Path(snapshot) if snapshot else None, settings, Stop())
-    batches = in_batches(source.subjects(reader.wanted))
+    batches = in_chunks(source.subjects(reader.wanted))
     return [LogRecord.of(*result) for result in read_unstored(reader, source, batches, settings)]
 
 

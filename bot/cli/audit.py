@@ -51,7 +51,7 @@ def audit(
     from bot.borders.corrections import Corrections
     from bot.cli.audit_reports import AuditReport
     from bot.cli.files import write_output
-    from bot.exchange.audit import wikitable
+    from bot.exchange.audit_table import wikitable
     from bot.pipeline.audit import audit_source, storing_corrections
     from bot.pipeline.log import check_replaceable, new_log, open_log
     from bot.sources.opening import open_source

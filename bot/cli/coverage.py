@@ -55,15 +55,15 @@ def coverage(
       borderbot coverage --run 3 --format wikitable
       borderbot coverage --gaps -o gaps.csv
     """
-    from bot.exchange import coverage as listings
+    from bot.exchange import coverage_tables as listings
     from bot.review.cards import percent
     from bot.scope.options import Scope
     from bot.sources.base import Wanted
     from bot.sources.opening import open_source
-    from bot.store import reports
-    from bot.store.coverage import OF_BORDERS, Coverage, refresh
+    from bot.store import statistics
+    from bot.store.coverage import Coverage, all_gaps, count_missing
+    from bot.store.coverage_counts import OF_BORDERS, refresh
     from bot.store.database import open_database
-    from bot.store.missing_borders import all_gaps, count_missing
     from bot.store.policy import WRITABLE, Policy
 
     form, settings = format_for(output, form, SUFFIXES, CoverageFormat.TABLE), settings_from(config)
@@ -89,7 +89,7 @@ def coverage(
             CoverageFormat.WIKITABLE: listings.as_wikitable,
         }
         write_output(writers[form](listing), output, force)
-        for why, number in reports.unwritable(
+        for why, number in statistics.unwritable(
             connection, policy, OF_BORDERS, *wanted_borders.conditions(policy)
         ).items():
             note = f"{number:,} of the proposals that count as ready cannot be written: {why}"

@@ -25,10 +25,10 @@ def discard(
     Example:
       borderbot discard 3
     """
-    from bot.store import maintenance
+    from bot.store import runs
     from bot.store.database import open_database
 
-    done = maintenance.discard(open_database(settings_from(config)), run)
+    done = runs.discard(open_database(settings_from(config)), run)
     print(f"Run {run} is discarded. Proposals withdrawn: {done.withdrawn:,}.")
     if done.shared or done.decided:
         print(f"Kept: {done.decided:,} decided or written, {done.shared:,} that another run proposed too.")
@@ -50,8 +50,8 @@ def backup(
       borderbot backup backup.db
       borderbot backup --keep 7
     """
+    from bot.store.backups import BACKUPS, back_up, backups_in
     from bot.store.database import now, open_database, without_secrets
-    from bot.store.maintenance import BACKUPS, back_up, backups_in
 
     settings = settings_from(config)
     engine, outdated = open_database(settings), [] if file else backups_in(settings)[::-1][keep - 1 :]
@@ -76,11 +76,11 @@ def restore(
     Example:
       borderbot restore backup.db
     """
-    from bot.store import maintenance
+    from bot.store import backups
     from bot.store.database import open_database, without_secrets
 
     engine = open_database(settings_from(config))
-    rows = maintenance.restore(file, engine)
+    rows = backups.restore(file, engine)
     print(f"Copied {file} to {without_secrets(engine.url)}. {_summary(rows)}")
 
 

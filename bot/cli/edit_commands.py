@@ -127,7 +127,7 @@ def status(
     from bot.cli.edit_reports import show_status
     from bot.store.database import open_database
     from bot.store.policy import Policy
-    from bot.store.reports import read_status
+    from bot.store.statistics import read_status
 
     settings = settings_from(config)
     found = read_status(open_database(settings), Policy.of(settings), last)

@@ -10,13 +10,13 @@ from bot.domain.edits import Stage
 from bot.domain.outcomes import Outcome
 from bot.edits.due_edits import Plan
 from bot.settings import Settings
-from bot.store import reports
+from bot.store import statistics
 from bot.store.borders import Record
 from bot.store.database import Engine
 from bot.store.edits import Addition
 from bot.store.policy import Policy
 from bot.store.queue import Filter
-from bot.store.reports import Overview
+from bot.store.statistics import Overview
 
 if TYPE_CHECKING:
     from bot.edits.saving.batch_runner import BatchResult
@@ -67,13 +67,13 @@ def show_pauses(plan: Plan) -> None:
 
 def show_unwritable(engine: Engine, policy: Policy, wanted: Filter) -> None:
     with engine.connect() as connection:
-        for why, number in reports.unwritable(connection, policy, *wanted.conditions(policy)).items():
+        for why, number in statistics.unwritable(connection, policy, *wanted.conditions(policy)).items():
             print(f"{_count(number, 'proposal')} unwritable: {why}", file=sys.stderr)
 
 
 def show_held_back(engine: Engine, policy: Policy) -> None:
     with engine.connect() as connection:
-        reasons = reports.waiting_reasons(connection, policy).most_common()
+        reasons = statistics.waiting_reasons(connection, policy).most_common()
     for why, number in reasons:
         print(f"{_count(number, 'proposal')} waiting for review: {why}", file=sys.stderr)
     if reasons[1:]:

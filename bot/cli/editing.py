@@ -18,9 +18,9 @@ from bot.settings import Settings
 from bot.store.batches import find_batch
 from bot.store.database import Engine, database_url, without_secrets
 from bot.store.edits import has_edits_to_check, not_undone, reopened, to_undo, unsettled
+from bot.store.findings import subjects_labelled
 from bot.store.policy import Policy
 from bot.store.queue import Filter, pending
-from bot.store.readings import subjects_labelled
 from bot.wiki.api import Wiki
 from bot.wiki.login import BotPassword
 from bot.wiki.user_config import user_config

@@ -116,8 +116,8 @@ def import_(
     Example:
       borderbot import decisions.csv --as Example
     """
-    from bot.exchange import spot_sheet
-    from bot.exchange.decisions import import_decisions
+    from bot.exchange import spot_check_sheet
+    from bot.exchange.decision_import import import_decisions
     from bot.store.database import open_database
 
     def leave_out(row: str) -> None:
@@ -125,8 +125,8 @@ def import_(
 
     settings = reviewing_as(settings_from(config), name)
     try:
-        if verdicts := spot_sheet.read(file):
-            results = spot_sheet.import_verdicts(open_database(settings), file, verdicts, settings, check=check)
+        if verdicts := spot_check_sheet.read(file):
+            results = spot_check_sheet.import_verdicts(open_database(settings), file, verdicts, settings, check=check)
         else:
             results = import_decisions(
                 open_database(settings), file, settings, check=check, leave_out=leave_out if skip_changed else None
@@ -161,7 +161,7 @@ def report(
     Example:
       borderbot report --operator Example --code https://example.org/borderbot -o request.wiki
     """
-    from bot.exchange.report import Applicant, ApprovalReport
+    from bot.exchange.approval_report import Applicant, ApprovalReport
     from bot.settings.review import OPERATOR
     from bot.store.database import open_database
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bot.settings import Settings
     from bot.sources.base import Source
     from bot.sources.boundaries import BoundaryFiles
-    from bot.store.readings import LastResults
+    from bot.store.findings import LastResults
 
 commands = typer.Typer()
 
@@ -84,8 +84,8 @@ def _last_read(item: str, task: TaskName | None, settings: "Settings") -> "LastR
     from bot.scope.labels import ambiguous
     from bot.scope.names import ItemName
     from bot.store.database import open_database
+    from bot.store.findings import last_results, subjects_labelled
     from bot.store.policy import Policy
-    from bot.store.readings import last_results, subjects_labelled
 
     engine, name = open_database(settings), ItemName.parse(item, "ITEM")
     subjects = [name.item] if name.item else subjects_labelled(engine, name.title)

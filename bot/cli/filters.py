@@ -63,7 +63,7 @@ class Choice(NamedTuple):
 
 
 def known_run(engine: "Engine", run: int | None) -> int | None:
-    from bot.store.reports import find_run
+    from bot.store.statistics import find_run
 
     with engine.connect() as connection:
         if run and not find_run(connection, run):
@@ -87,7 +87,7 @@ def known_regions(engine: "Engine", names: Sequence[str]) -> tuple[str, ...]:
 
 def stored_items(engine: "Engine", named: "Scope") -> tuple[str, ...] | None:
     """The ids of the places that the user named; None if they named none. A label must be one that a run has read."""
-    from bot.store.readings import subjects_labelled
+    from bot.store.findings import subjects_labelled
 
     if not (names := named.names()):
         return None

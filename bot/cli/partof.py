@@ -156,7 +156,7 @@ def gazetteer(output: Output = None, force: Force = False, config: Config = None
     """
     from bot.partof.gazetteer import rows
     from bot.store.database import open_database
-    from bot.store.readings import last_findings
+    from bot.store.findings import last_findings
 
     with open_database(settings_from(config)).connect() as connection:
         lines = list(rows(last_findings(connection)))

@@ -68,7 +68,7 @@ def review(
 
         TerminalReview(open_database(settings), settings, printable).run(Filter(regions=regions))
     else:
-        from bot.review.server import serve
+        from bot.review.web.server import serve
 
         def announce(url: str) -> None:
             query = f"?{urlencode({'region': regions[0]})}" if regions else ""
@@ -92,23 +92,23 @@ def bar(
       borderbot bar Example
       borderbot bar Example --lift
     """
-    from bot.store import decisions
+    from bot.store import reviewers
     from bot.store.database import open_database
 
     settings, name = settings_from(config), account(name)
     engine = open_database(settings)
     if lift:
-        if not decisions.unbar(engine, name):
+        if not reviewers.unbar(engine, name):
             raise Failure(f"{name} is not barred")
         print(f"{name} may decide again.")
         return
-    if not (force or name in (known := decisions.known_reviewers(engine))):
+    if not (force or name in (known := reviewers.known_reviewers(engine))):
         alike = difflib.get_close_matches(name.casefold(), by_case := {each.casefold(): each for each in known}, 1)
         advice = f"Did you mean {by_case[alike[0]]}? " if alike else ""
         raise UsageError(f"no reviewer {name} has decided anything here. {advice}To bar them in advance, add --force")
-    withdrawn = decisions.bar(engine, name, settings.review.name, rejections=rejections)
+    withdrawn = reviewers.bar(engine, name, settings.review.name, rejections=rejections)
     for record in withdrawn:
         print(printable(f"withdrawn: {record.claim}"))
-    for record in decisions.being_written(engine, name):
+    for record in reviewers.being_written(engine, name):
         print(printable(f"being written, and withdrawn unless that edit was saved already: {record.claim}"))
     print(f"{name} is barred. Decisions withdrawn: {len(withdrawn)}.")

@@ -52,8 +52,8 @@ def run(
       borderbot run --snapshot saved --log run.jsonl
     """
     from bot.cli.running import RunRequest, perform_run
-    from bot.pipeline.batches import Shard
     from bot.pipeline.log import check_replaceable
+    from bot.pipeline.shards_and_chunks import Shard
     from bot.pipeline.tasks import make_task
     from bot.sources.opening import open_source
 

@@ -10,17 +10,17 @@ from bot.domain.digests import digest
 from bot.domain.gate import Decision
 from bot.domain.proposals import TaskName
 from bot.domain.stopping import Stop
-from bot.pipeline.batches import WHOLE, Shard, in_scope
 from bot.pipeline.log import log_line, new_log, open_log
 from bot.pipeline.pruning import prune
 from bot.pipeline.run import Pipeline, method_digest
+from bot.pipeline.shards_and_chunks import WHOLE, Shard, in_scope
 from bot.pipeline.tasks import make_task
 from bot.settings import Settings
 from bot.sources.base import Source
-from bot.store.coverage import refresh
+from bot.store.coverage_counts import refresh
 from bot.store.database import Engine, open_database
+from bot.store.findings import coming_directions, stored_pairs, written_statements
 from bot.store.policy import Policy
-from bot.store.readings import coming_directions, stored_pairs, written_statements
 from bot.store.runs import Ending, Results, Run
 
 

@@ -40,7 +40,7 @@ def snapshot(
     """
     from bot.cli.console import progress
     from bot.domain.places import readable
-    from bot.pipeline.batches import in_batches
+    from bot.pipeline.shards_and_chunks import in_chunks
     from bot.pipeline.tasks import make_task
     from bot.sources.boundaries import WithBoundaries
     from bot.sources.opening import resolve_scope
@@ -54,7 +54,7 @@ def snapshot(
     mapped = with_boundaries(source, boundaries, settings)
     try:
         with progress() as advance:
-            for batch in in_batches(mapped.subjects(reader.wanted), limit=limit):
+            for batch in in_chunks(mapped.subjects(reader.wanted), limit=limit):
                 source.add_subjects(batch)
                 reader.gather(mapped, [*readable(source.items(batch)).values()])
                 advance(len(batch))

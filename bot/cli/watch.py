@@ -47,9 +47,9 @@ def watch(
       borderbot watch --format json
       borderbot watch -o digest.wiki --force
     """
-    from bot.exchange.digest import WRITERS
+    from bot.exchange.watch_digest import WRITERS
     from bot.store.database import open_database
-    from bot.store.watching import end_round, mark_told
+    from bot.store.watch import end_round, mark_told
     from bot.watch.digest import make_digest
     from bot.watch.round import Round
 
@@ -85,9 +85,9 @@ def acknowledge(config: common.Config = None) -> None:
       borderbot acknowledge
     """
     from bot.domain.notices import Happening
-    from bot.exchange.digest import notice_line
+    from bot.exchange.watch_digest import notice_line
     from bot.store.database import open_database
-    from bot.store.watching import mark_told, untold
+    from bot.store.watch import mark_told, untold
 
     settings = common.settings_from(config)
     engine = open_database(settings)
@@ -127,7 +127,7 @@ def spot_check(
       borderbot spot-check 50 --written -o check.csv
       borderbot spot-check
     """
-    from bot.exchange.spot_sheet import lines
+    from bot.exchange.spot_check_sheet import lines
     from bot.store import spot_checks
     from bot.store.database import open_database
     from bot.store.policy import Policy

@@ -13,7 +13,7 @@ from bot.domain.proposals import Proposal
 from bot.evaluation import Method, published
 from bot.evaluation.labels import Label
 from bot.evaluation.metrics import Answer
-from bot.pipeline.batches import in_batches
+from bot.pipeline.shards_and_chunks import in_chunks
 from bot.settings import Gate, Settings
 from bot.sources.base import Source
 from bot.sources.snapshot import Snapshot
@@ -57,7 +57,7 @@ def _with_language(label: Label, source: Source) -> Label:
 
 def proposals_for(labels: Sequence[Label], source: Source, task: Borders) -> Iterator[tuple[Label, Proposal | None]]:
     found = {}
-    for batch in in_batches(dict.fromkeys(label.subject for label in labels)):
+    for batch in in_chunks(dict.fromkeys(label.subject for label in labels)):
         items = [*readable(source.items(batch)).values()]
         for proposals in task.propose([*task.gather(source, items).values()]):
             for proposal in sorted(proposals, key=lambda proposal: not proposal.skipped):

@@ -8,9 +8,9 @@ from bot.domain.notices import Happening, Notice
 from bot.domain.spot_checks import ErrorRate
 from bot.domain.tasks import TaskName
 from bot.settings import Settings
-from bot.store import reports, watching
+from bot.store import statistics, watch
+from bot.store.backups import backups_in
 from bot.store.database import Connection, Engine, now
-from bot.store.maintenance import backups_in
 from bot.store.pauses import pauses
 from bot.store.policy import Policy, Status
 from bot.store.spot_checks import recent_rate
@@ -52,10 +52,10 @@ def make_digest(engine: Engine, settings: Settings, failure: str = "") -> tuple[
     """The digest, and the ids of the notices that count as told once it is out. `failure` ended the round early."""
     policy = Policy.of(settings)
     with engine.connect() as connection:
-        since, told = watching.last_round(connection, policy.wiki), watching.untold(connection, policy.wiki)
+        since, told = watch.last_round(connection, policy.wiki), watch.untold(connection, policy.wiki)
         reverts, changes, sources, messages = ([n for n in told.values() if n.what is what] for what in Happening)
-        retractions = len(watching.open_retractions(connection, policy.wiki))
-        sizes, jobs = reports.statuses(connection, policy), _jobs(connection, settings)
+        retractions = len(watch.open_retractions(connection, policy.wiki))
+        sizes, jobs = statistics.statuses(connection, policy), _jobs(connection, settings)
         rates = {task: recent_rate(connection, policy.wiki, task) for task in TaskName}
         needs = [
             failure and f"the round ended early: {failure}",
@@ -71,8 +71,8 @@ def make_digest(engine: Engine, settings: Settings, failure: str = "") -> tuple[
             until=now(),
             needs_a_person=[need for need in needs if isinstance(need, str) and need],
             complete=not failure,
-            watched=watching.Marks(engine, policy.wiki).count(),
-            edits=watching.edits_since(connection, policy.wiki, since),
+            watched=watch.Marks(engine, policy.wiki).count(),
+            edits=watch.edits_since(connection, policy.wiki, since),
             reverts=reverts,
             changes=changes,
             changed_sources=sources,
@@ -89,8 +89,8 @@ def _jobs(connection: Connection, settings: Settings) -> list[Job]:
     wiki, editing = settings.wikis.wikibase, settings.editing
     backups = (datetime.fromtimestamp(each.stat().st_mtime, UTC).replace(tzinfo=None) for each in backups_in(settings))
     last = {
-        "run": watching.last_run(connection, wiki),
-        "apply": watching.last_apply(connection, wiki),
+        "run": watch.last_run(connection, wiki),
+        "apply": watch.last_apply(connection, wiki),
         "backup": max(backups, default=None),
     }
     due = now() - timedelta(hours=editing.overdue_hours)

@@ -21,7 +21,7 @@ from bot.store.database import Engine
 from bot.store.edits import Addition
 from bot.store.policy import Policy
 from bot.store.spot_checks import propose_removals
-from bot.store.watching import Mark, Marks, can_propose, last_account, put_retractions
+from bot.store.watch import Mark, Marks, can_propose, last_account, put_retractions
 from bot.watch.changed_articles import Sources, cited_quotes
 from bot.watch.changed_statements import difference, fingerprint, last_change, own_reference
 from bot.wiki.api import NAMES_PER_REQUEST, Wiki

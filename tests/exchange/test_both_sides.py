@@ -6,8 +6,8 @@ import pytest
 
 from bot.domain.errors import UsageError
 from bot.domain.proposals import State
-from bot.exchange import sheet
-from bot.exchange.decisions import import_decisions
+from bot.exchange import decision_sheet
+from bot.exchange.decision_import import import_decisions
 from bot.review.cards import card_of
 from tests.factories import mapped_pair, set_state, store
 from tests.review.samples import records, states
@@ -16,7 +16,7 @@ from tests.review.samples import records, states
 @pytest.fixture
 def take_in(engine, settings):
     """Imports a row for each side, as far as there are decisions."""
-    rows = [*sheet.rows(card_of(record, settings) for record in store(engine, mapped_pair()))]
+    rows = [*decision_sheet.rows(card_of(record, settings) for record in store(engine, mapped_pair()))]
 
     def run(*decisions, **options):
         filled = (f"{row.partition(',')[0]},{said}\n" for row, said in zip(rows, decisions, strict=False))

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from bot.domain.notes import Gap, Lack
 from bot.domain.places import Place
-from bot.exchange import coverage
-from bot.exchange.sheet import key_digest
+from bot.exchange import coverage_tables
+from bot.exchange.decision_sheet import key_fingerprint
 from bot.store.coverage import Counts, PlaceCoverage
 from tests.exchange.sheets import edited
 from tests.factories import DOUBT, arden, mapped_pair, proposal, skipped, store
@@ -56,7 +56,9 @@ def test_the_gaps_name_the_place_that_lacks_something(engine, borderbot):
 
 def test_a_name_without_an_item_stays_text_in_a_wikitable():
     place = PlaceCoverage("Q1", MARKUP, Counts(), [Gap(Lack.STATEMENT, Place("", "{{delete}}"), "enwiki")])
-    assert "| {{Q|1}} || <nowiki>{{delete}}</nowiki> || named" in "".join(coverage.as_wikitable(coverage.gaps([place])))
+    assert "| {{Q|1}} || <nowiki>{{delete}}</nowiki> || named" in "".join(
+        coverage_tables.as_wikitable(coverage_tables.gaps([place]))
+    )
 
 
 def test_a_silent_border_goes_through_the_sheet_to_the_wiki_without_a_reference(site, operator, borderbot):
@@ -88,7 +90,7 @@ def test_an_approved_suggestion_is_the_map_tasks_and_cites_the_coordinates(engin
 
 def test_a_sheet_of_the_last_release_is_approved_by_its_directions_alone(engine, borderbot):
     [record] = store(engine, [skipped("Q4")])
-    key = f"p1-1-{key_digest(record.wiki, 'borders', 'Q1', 'Q4', record.proposal.statement, ())}"
+    key = f"p1-1-{key_fingerprint(record.wiki, 'borders', 'Q1', 'Q4', record.proposal.statement, ())}"
     Path("sheet.csv").write_text(f"key,decision,directions,status\n{key},,east,silent\n")
     assert "1 filled in" in borderbot("import", "sheet.csv").stdout
 

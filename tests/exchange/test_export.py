@@ -18,9 +18,9 @@ from bot.domain.compass import POINTS, Direction
 from bot.domain.evidence import ApprovedBack, Quote, Stance, StatementBack
 from bot.domain.proposals import Reason
 from bot.domain.statements import snak
-from bot.exchange import export, sheet, wikitext
+from bot.exchange import csv_and_json, export, wikitext
+from bot.review.card_html import full_card
 from bot.review.cards import card_of
-from bot.review.markup import full_card
 from bot.store import queue
 from bot.store.database import writing
 from bot.store.decisions import Reviewer, Seen
@@ -164,7 +164,7 @@ def test_the_csv_holds_text_and_no_formula(engine, borderbot):
 @example("a;=1+1")
 def test_no_cell_starts_a_formula_whichever_delimiter_a_spreadsheet_takes(text):
     for delimiter in ",;\t":
-        for row in csv.reader(io.StringIO(sheet.line(["key", text]), newline=""), delimiter=delimiter):
+        for row in csv.reader(io.StringIO(csv_and_json.csv_line(["key", text]), newline=""), delimiter=delimiter):
             assert not [cell for cell in row if cell.lstrip().startswith(tuple("=+-@"))]
 
 

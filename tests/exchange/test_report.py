@@ -8,7 +8,7 @@ from bot.domain.compass import Direction
 from bot.domain.evidence import Line, Stance
 from bot.domain.proposals import State, TaskName
 from bot.domain.statistics import wilson_interval
-from bot.exchange.report import Applicant, ApprovalReport
+from bot.exchange.approval_report import Applicant, ApprovalReport
 from bot.settings import Settings
 from bot.store.runs import Run
 from tests.factories import DOUBT, WIKI, proposal, set_state, store

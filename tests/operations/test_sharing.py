@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.pipeline.batches import BATCH
+from bot.pipeline.shards_and_chunks import CHUNK
 from bot.store.borders import RECORDS, fetch
 from bot.store.database import connect
 from tests.conftest import BORDERBOT
@@ -109,12 +109,12 @@ def test_shards_and_appliers_killed_at_random_end_as_one_process_does(
 
 
 def test_a_killed_run_goes_on_where_it_stopped_and_logs_everything(live, borderbot):
-    ids = [f"Q{number}" for number in range(1, BATCH + 11)]
+    ids = [f"Q{number}" for number in range(1, CHUNK + 11)]
     live.add(*(entity(id_, P47="Q9999") for id_ in ids))
     live.wikidata.inject(faults.timeout(60), when=lambda request: ids[-1] in items_in(request))
     log = Path("log.jsonl")
     with subprocess.Popen([BORDERBOT, "run", "--all", "--log", log]) as job:
-        while job.poll() is None and not (log.exists() and log.read_text().count("\n") == BATCH):
+        while job.poll() is None and not (log.exists() and log.read_text().count("\n") == CHUNK):
             time.sleep(0.05)
         job.kill()
     live.wikidata.clear_faults()
@@ -123,7 +123,7 @@ def test_a_killed_run_goes_on_where_it_stopped_and_logs_everything(live, borderb
     assert [json.loads(line)["subject"] for line in log.read_text().splitlines()] == ids
     downloads = (each for each in live.wikidata.requests if "claims" in each.params.get("props", ""))
     downloaded = {id_ for each in downloads for id_ in items_in(each)}
-    assert downloaded == {*ids[BATCH:]}  # of the others it asks only the revisions
+    assert downloaded == {*ids[CHUNK:]}  # of the others it asks only the revisions
     assert not any("bltitle" in each.params for each in live.wikidata.requests)
 
 

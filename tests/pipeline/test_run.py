@@ -5,9 +5,9 @@ import pytest
 from bot.borders.task import Borders
 from bot.domain.proposals import State
 from bot.domain.stopping import Stop
-from bot.pipeline import batches
-from bot.pipeline.batches import WHOLE, Shard, in_scope
+from bot.pipeline import shards_and_chunks
 from bot.pipeline.run import Pipeline
+from bot.pipeline.shards_and_chunks import WHOLE, Shard, in_scope
 from bot.settings import Gate
 from bot.sources.snapshot import Snapshot
 from bot.store.database import open_database, writing
@@ -107,7 +107,7 @@ def test_fewer_subjects_are_gathered_at_once_where_their_dossiers_are_large(sett
         def propose(self, dossiers):
             return [[] for _ in dossiers]
 
-    monkeypatch.setattr(batches, "MOST_BYTES", 50_000)
+    monkeypatch.setattr(shards_and_chunks, "MOST_BYTES", 50_000)
     source = Snapshot(save(tmp_path / "s", [entity(f"Q{n}", P47="Q1") for n in range(1, 1500)]), settings)
     sizes, stored, run = [], [], Run(open_database(settings), Weighty.name, "")
     Pipeline(Weighty(settings), source, run, settings, Stop()).process(

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from bot.settings import Settings
 from bot.store.database import open_database
 from tests.edits.conftest import operator, site, wiki

@@ -11,10 +11,10 @@ from bot.domain.evidence import STAND_INS, Bearing, Check, Hierarchy, Quote, Spa
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, TaskName
 from bot.domain.surveys import Survey
-from bot.review.app import create_app
+from bot.review.card_html import full_card
 from bot.review.cards import card_of
-from bot.review.markup import full_card
-from bot.review.reading_help import compass_in_english
+from bot.review.translation import compass_in_english
+from bot.review.web.app import create_app
 from bot.store.policy import Status
 from tests.factories import DOUBT, proposal, store
 from tests.review.samples import MARKUP, parse, post, russian, states, suburb, text_of, waiting

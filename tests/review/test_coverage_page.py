@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.review.coverage_maps import STAGES, WIDTH, chart, stage_of
-from bot.store.coverage import Counts, Coverage, MapSquare, count_stale
+from bot.review.maps.region import STAGES, WIDTH, chart, stage_of
+from bot.store.coverage import Counts, Coverage, MapSquare
+from bot.store.coverage_counts import count_stale
 from bot.store.policy import Policy
 from tests.factories import arden, store
 from tests.review.samples import JSON, hostile, parse, post, states, text_of
@@ -80,7 +81,7 @@ def test_every_place_is_within_the_picture_or_counted_as_left_out(cells):
 
 
 def test_the_page_does_not_wait_for_a_long_recount_and_says_so(engine, client, monkeypatch):
-    monkeypatch.setattr(sys.modules["bot.review.pages.places"], "WORTH_WAITING_FOR", 0)
+    monkeypatch.setattr(sys.modules["bot.review.pages.coverage"], "WORTH_WAITING_FOR", 0)
     store(engine, arden())
     assert "being counted again" in client.get("/coverage").text
     for thread in threading.enumerate():

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.domain.proposals import State
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from bot.settings import Settings
 from tests.factories import set_state, store
 from tests.review.samples import MARKUP, parse, post, records, text_of, waiting

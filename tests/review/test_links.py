@@ -5,8 +5,8 @@ import json
 import requests
 
 from bot.domain.evidence import Quote, Stance
-from bot.review.app import create_app
-from bot.review.links import diff_url, editgroups_url
+from bot.review.web.app import create_app
+from bot.review.wiki_links import diff_url, editgroups_url
 from bot.settings import Settings
 from bot.settings.wikis import WIKIDATA
 from tests.factories import proposal, store

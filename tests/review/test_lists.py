@@ -5,7 +5,7 @@ import pytest
 from bot.domain.evidence import Quote, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Reason
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from tests.factories import DOUBT, WIKI, proposal, store
 from tests.review.samples import JSON, parse, post, states, text_of, waiting
 from tests.store.old_homes import old_file

@@ -8,9 +8,9 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from bot.settings import Settings
-from bot.store import logins
+from bot.store import reviewers
 from bot.store.database import writing
 from tests.conftest import BORDERBOT
 from tests.factories import store
@@ -114,7 +114,7 @@ def test_a_failing_provider_logs_nobody_in(provider, client):
 
 def test_after_a_login_has_expired_the_notice_leads_back_to_what_was_typed(engine, client, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(logins, "LASTS", timedelta(0))
+        patch.setattr(reviewers, "LOGIN_LASTS", timedelta(0))
         client.get(callback_for(client))
     reply = post(client, "/reject", {}, seen="1.1", reason="a river & <b>", rose="east", direction="east")
     assert (reply.status_code, "was not recorded" in reply.text, states(engine)) == (403, True, ["open", "open"])
@@ -173,7 +173,7 @@ def test_behind_an_https_proxy_a_browser_logs_in_and_decides(engine, provider, v
     assert [cookie["secure"] for cookie in ada.page.context.cookies() if cookie["name"] == "borderbot"] == [True]
 
     with writing(engine) as connection:
-        connection.execute(logins.logins.delete())
+        connection.execute(reviewers.logins.delete())
     ada.read().press("w", "n", "o", "Enter")
     ada.warnings.get_by_role("link", name="Log in and go back to it").click()
     expect(ada.page.locator("#note")).to_have_value("no")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.domain.evidence import Quote, Span, Stance
 from bot.domain.places import Place
-from bot.review.maps import RADIUS, draw
+from bot.review.maps.card import RADIUS, draw
 
 points = st.tuples(st.floats(-180, 180), st.floats(-90, 90))
 

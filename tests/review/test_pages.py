@@ -1,7 +1,7 @@
 import pytest
 
 from bot.domain.gate import LOW_CONFIDENCE
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from bot.settings import Gate
 from tests.factories import DOUBT, proposal, store
 from tests.review.samples import JSON, MARKUP, hostile, parse, post, records, states, suburb, text_of, waiting
@@ -180,13 +180,13 @@ def test_a_bad_decision_changes_nothing(engine, client, seen, code):
     assert states(engine) == ["open"]
 
 
-def test_a_run_lists_its_would_be_writes_and_any_can_be_vetoed(engine, client):
+def test_a_run_lists_its_would_be_writes_and_any_can_be_rejected(engine, client):
     store(engine, [proposal(), *waiting(1)])
     store(engine, [suburb()])
     assert client.get("/runs/1.json").json["statuses"] == {"write": 1, "review": 1}
-    [veto] = parse(client.get("/runs/1?status=write").text).iterfind(".//button[@form='veto']")
-    assert veto.text == "Reject"
-    post(client, "/reject", seen=veto.get("value"))
+    [button] = parse(client.get("/runs/1?status=write").text).iterfind(".//button[@form='reject-row']")
+    assert button.text == "Reject"
+    post(client, "/reject", seen=button.get("value"))
     assert client.get("/runs/1.json").json["statuses"] == {"rejected": 1, "review": 1}
 
 

@@ -10,13 +10,12 @@ from bot.domain.gate import TOO_NEW
 from bot.domain.outcomes import Protected
 from bot.domain.places import Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State
-from bot.review.app import create_app
-from bot.review.border_lines import LISTS
-from bot.review.pages import places
+from bot.review.border_rows import LISTS
+from bot.review.web.app import create_app
 from bot.settings import Settings
-from bot.store import coverage, reports
+from bot.store import coverage, statistics
+from bot.store.findings import coming_directions
 from bot.store.policy import Policy
-from bot.store.readings import coming_directions
 from tests.factories import DOUBT, WIKI, mapped_pair, proposal, set_state, store
 from tests.review.samples import MARKUP, hostile, parse, post, records, states, text_of
 from tests.snapshots import polygon, rectangle
@@ -187,7 +186,7 @@ def test_ready_leaves_out_what_apply_refuses(site, operator):
 
 
 def test_the_clear_proposals_of_a_region_are_accepted_by_a_sample_and_taken_back_as_one(engine, client, monkeypatch):
-    monkeypatch.setattr(places, "MOST_ACCEPTED", 70)
+    monkeypatch.setattr("bot.review.pages.coverage.MOST_ACCEPTED", 70)
     clear = [side for n in range(40) for side in mapped_pair(f"Q{n + 1}1", f"Q{n + 1}2", regions=(OHIO,))]
     doubted, elsewhere = mapped_pair("Q5", "Q6", doubts=(DOUBT,), regions=(OHIO,)), mapped_pair("Q8", "Q9")
     store(engine, [*clear, *doubted, *elsewhere])
@@ -201,7 +200,7 @@ def test_the_clear_proposals_of_a_region_are_accepted_by_a_sample_and_taken_back
     assert {each.id for each in records(engine) if each.is_reviewed and each.state == "approved"} == shown
     assert (len(shown), states(engine).count("approved")) == (30, 70)
     with engine.connect() as connection:
-        assert reports.agreement(connection).approved == 30
+        assert statistics.agreement(connection).approved == 30
     post(client, "/take-back", group=page.find(".//input[@name='group']").get("value"))
     assert "approved" not in states(engine)
 

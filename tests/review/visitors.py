@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from tests.servers.proxy import proxy, served
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}

@@ -6,8 +6,7 @@ import pytest
 
 from bot.domain.proposals import TaskName
 from bot.store.database import open_database, writing
-from bot.store.maintenance import discard
-from bot.store.runs import Ending, Run
+from bot.store.runs import Ending, Run, discard
 from bot.store.schema import runs
 from tests.sources.world import entity
 

@@ -5,18 +5,18 @@ from bot.domain.edits import Edit, Purpose, Step
 from bot.domain.outcomes import Saved
 from bot.domain.proposals import TaskName
 from bot.domain.statements import extended, item_snak, snak
+from bot.exchange.approval_report import ApprovalReport
 from bot.exchange.quickstatements import commands
-from bot.exchange.report import ApprovalReport
 from bot.review.cards import card_of
 from bot.settings import Settings
-from bot.store import reports
+from bot.store import statistics
 from bot.store.database import writing
 from bot.store.decisions import Refusal, Reviewer, Seen
 from bot.store.policy import WRITABLE, Policy
 from bot.store.queue import Filter, Queue, pending
-from bot.store.reports import read_status
 from bot.store.runs import Run, SubjectReading
 from bot.store.schema import metadata
+from bot.store.statistics import read_status
 from tests.factories import WIKI, proposal, store
 from tests.review.samples import records
 
@@ -66,7 +66,7 @@ def answers(engine, settings, task=TaskName.BORDERS):
     """How many proposals would be written, by each part's account."""
     policy = Policy.of(settings)
     with engine.connect() as connection:
-        queue, wanted, counts = Queue(connection, policy), Filter(WRITABLE), reports.statuses(connection, policy)
+        queue, wanted, counts = Queue(connection, policy), Filter(WRITABLE), statistics.statuses(connection, policy)
         request = ApprovalReport(connection, settings, task).statuses
         return {
             len(list(pending(engine, policy))),

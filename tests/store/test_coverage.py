@@ -9,12 +9,13 @@ from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Absence, Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State, TaskName
 from bot.settings import Gate, Settings
-from bot.store import coverage, decisions, reports
-from bot.store.coverage import Counts, Coverage, refresh
+from bot.store import coverage, reviewers, statistics
+from bot.store.coverage import Counts, Coverage
+from bot.store.coverage_counts import refresh
 from bot.store.database import connect, writing
 from bot.store.decisions import Refusal, Reviewer, Seen
-from bot.store.maintenance import discard
 from bot.store.policy import Policy
+from bot.store.runs import discard
 from tests.factories import WIKI, arden, proposal, set_state, skipped, store
 from tests.review.samples import records, states
 from tests.store.steps import answers
@@ -109,10 +110,10 @@ def test_a_silent_border_is_written_only_as_a_person_filled_it_in(database):
     assert (answers(database, lax, TaskName.MAP), counts(database)) == ({1}, {"Q1": Counts(ready=1)})
     assert (filled.directions, filled.proposal.quotes) == (("east",), ())
     with database.connect() as connection:
-        assert reports.agreement(connection).total == 0
+        assert statistics.agreement(connection).total == 0
 
     act(database, "approve", act(database, "take_back", filled), [Direction.E])
-    decisions.bar(database, "Ada", "the operator")
+    reviewers.bar(database, "Ada", "the operator")
     assert (states(database), answers(database, lax)) == (["silent"], {0})
 
 

@@ -11,7 +11,7 @@ from bot.domain.compass import Direction
 from bot.domain.places import Absence
 from bot.domain.proposals import NOT_STATED, Reason, State, TaskName
 from bot.settings import Settings
-from bot.store import decisions, queue
+from bot.store import reviewers
 from bot.store.database import connect
 from bot.store.decisions import Overtaken
 from bot.store.policy import WRITABLE, Policy
@@ -71,7 +71,7 @@ def test_a_dispute_is_settled_by_giving_way_or_by_a_third(name, verb, state, rev
 def test_barring_one_side_of_a_dispute(name, rejections, state):
     engine = connect("sqlite://")
     dispute(engine)
-    decisions.bar(engine, name, "the operator", rejections=rejections)
+    reviewers.bar(engine, name, "the operator", rejections=rejections)
     assert states(engine) == [state]
 
 
@@ -96,7 +96,7 @@ def test_a_withdrawn_decision_catches_up_with_the_last_run(database, by_bar):
     gone, unread = Reason("the border has ended"), Reason("the article was refused", "", Absence.REFUSED)
     store(database, [waiting(1, directions=("south",))[0], waiting(2, skipped=gone)[1], waiting(3, skipped=unread)[2]])
     if by_bar:
-        decisions.bar(database, "Eve", "the operator")
+        reviewers.bar(database, "Eve", "the operator")
     for record in [] if by_bar else decided:
         act(database, "Eve", "take_back", record)
     assert states(database) == ["open", "withdrawn", "open"]
@@ -143,14 +143,14 @@ def test_cards_are_handed_to_one_holder_until_they_lapse(database, monkeypatch):
     first = store(database, waiting(8))[:2]
 
     def hand_out(holder):
-        return [record.id for record in queue.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)]
+        return [record.id for record in reviewers.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)]
 
     with ThreadPoolExecutor(3) as pool:
         handed = list(pool.map(hand_out, "ABC"))
     assert len({id_ for ids in handed for id_ in ids}) == sum(map(len, handed)) >= 5
     for holder in "ABC":
-        queue.release(database, holder)
-    monkeypatch.setattr(queue, "HELD_FOR", timedelta(0))
+        reviewers.release(database, holder)
+    monkeypatch.setattr(reviewers, "HELD_FOR", timedelta(0))
     assert hand_out("A") == hand_out("B") == [1, 2]
 
 
@@ -158,7 +158,7 @@ def test_cards_are_handed_to_one_holder_until_they_lapse(database, monkeypatch):
 def test_an_objection_outlasts_a_third_reviewer_who_leaves(database, leaves):
     if leaves == "is barred":
         act(database, "Cy", "approve", dispute(database))
-        decisions.bar(database, "Cy", "the operator")
+        reviewers.bar(database, "Cy", "the operator")
     else:
         act(database, "Cy", "take_back", act(database, "Cy", "reject", dispute(database)))
     assert [(each.state, each.reviewer, each.objector) for each in records(database)] == [("disputed", "Ada", "Bob")]

@@ -22,16 +22,17 @@ import sqlalchemy as sa
 
 from bot.domain.errors import UsageError
 from bot.domain.gate import MIRROR_VETOED
-from bot.exchange.decisions import import_decisions
+from bot.exchange.decision_import import import_decisions
 from bot.settings import Settings
-from bot.store.coverage import Coverage, refresh
+from bot.store.backups import back_up, restore
+from bot.store.coverage import Coverage
+from bot.store.coverage_counts import refresh
 from bot.store.database import connect, writing
 from bot.store.decisions import Reviewer, Seen
-from bot.store.maintenance import back_up, restore
 from bot.store.migrations import migrate
 from bot.store.policy import OLDER_READER, Policy, Status
 from bot.store.queue import Filter
-from bot.store.reports import read_status
+from bot.store.statistics import read_status
 from tests.conftest import BORDERBOT
 from tests.edits.operator import Operator
 from tests.factories import proposal, store

@@ -13,13 +13,13 @@ from bot.domain.outcomes import Protected, Reverted, Saved, Stale, Undone
 from bot.domain.proposals import State
 from bot.settings import Settings
 from bot.settings.editing import Editing
-from bot.store import decisions, edits
+from bot.store import edits, reviewers
 from bot.store.batches import Batch
 from bot.store.database import writing
 from bot.store.edits import Clearance, Ledger
 from bot.store.policy import Policy
-from bot.store.reports import read_status
 from bot.store.schema import batches, now
+from bot.store.statistics import read_status
 from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records
 from tests.store.steps import edit_of, intend, write
@@ -166,7 +166,7 @@ def test_an_approval_that_is_being_written_does_not_outlive_a_bar(database, star
     set_state(database, record, State.APPROVED, "Eve", correction="south")
     ledger = start()
     edit = intend(ledger, records(database)[0])
-    assert (decisions.bar(database, "Eve", "the operator"), len(decisions.being_written(database, "Eve"))) == ([], 1)
+    assert (reviewers.bar(database, "Eve", "the operator"), len(reviewers.being_written(database, "Eve"))) == ([], 1)
     ledger.not_saved(edit, for_sure=True)
     assert [(each.state, each.reviewer, each.directions) for each in records(database)] == [("open", None, ("north",))]
 
@@ -205,7 +205,7 @@ def test_an_undone_proposal_is_reopened_as_it_was_unless_its_reviewer_is_barred(
     assert edits.to_undo(database, WIKI, None, ("Q11",)) == [edits.UndoTarget(ledger.batch.id, ("Q11",))]
     for record in records(database):
         ledger.conclude(record, Undone())
-    decisions.bar(database, "Olaf", "the operator")
+    reviewers.bar(database, "Olaf", "the operator")
 
     edits.reopen(database, WIKI, ledger.batch.id, ("Q10", "Q11"), "the operator")
 

@@ -10,10 +10,9 @@ from bot.pipeline.log import new_log
 from bot.pipeline.pruning import prune
 from bot.settings import Settings
 from bot.store.database import open_database, writing
-from bot.store.maintenance import discard
+from bot.store.findings import last_results
 from bot.store.policy import Policy
-from bot.store.readings import last_results
-from bot.store.runs import Run
+from bot.store.runs import Run, discard
 from bot.store.schema import now, runs
 from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records, states

@@ -8,11 +8,11 @@ from bot.domain.gate import LOW_CONFIDENCE, MIRROR_VETOED, decide
 from bot.domain.proposals import READER, State, TaskName
 from bot.review.cards import card_of
 from bot.settings import Gate, Model, Settings
-from bot.store import reports
+from bot.store import statistics
 from bot.store.database import connect
 from bot.store.policy import NEEDS_REVIEW, OLDER_READER, OTHER_MODEL, Policy, Status
 from bot.store.queue import Filter, Queue
-from bot.store.reports import read_status
+from bot.store.statistics import read_status
 from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.samples import records
 from tests.store.steps import answers
@@ -101,7 +101,7 @@ def test_the_database_and_the_cards_agree_and_neither_is_laxer_than_the_gate(cas
         for status in (Status.WRITE, Status.REVIEW, Status.SKIP):
             expected = [record for record in stored if policy.status(record) is status]
             assert Queue(connection, policy).page(Filter((status,))) == expected
-            assert reports.statuses(connection, policy)[status] == len(expected)
+            assert statistics.statuses(connection, policy)[status] == len(expected)
     for record in stored:
         assert (policy.status(record) is Status.WRITE) == (not policy.reasons(record))
         is_current = record.proposal.reader == READER and record.proposal.models != ("other",)

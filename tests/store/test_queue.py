@@ -8,7 +8,7 @@ from bot.domain.gate import LOW_CONFIDENCE, decide
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, State, TaskName
 from bot.settings import Gate, Settings
-from bot.store import decisions, reports
+from bot.store import reviewers, statistics
 from bot.store.database import writing
 from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
 from bot.store.policy import Policy, Status
@@ -43,7 +43,7 @@ def test_the_queue_follows_the_gate_under_any_thresholds_whatever_the_run_used(d
             expected = [record.proposal.subject.id for record in stored if policy(gate).status(record) is status]
             assert found(database, gate, statuses=(status,)) == expected
             with database.connect() as connection:
-                assert reports.statuses(connection, policy(gate))[status] == len(expected)
+                assert statistics.statuses(connection, policy(gate))[status] == len(expected)
     assert decide(proposal(confidence=0.5), Gate()).reason.kind == LOW_CONFIDENCE
 
 
@@ -169,15 +169,15 @@ def test_barring_withdraws_only_that_reviewers_unwritten_approvals(database):
     act(database, "Ada", "approve", stored[3])
     set_state(database, written, State.WRITTEN, "batch")
 
-    assert len(decisions.bar(database, "Eve", "the operator")) == 1
+    assert len(reviewers.bar(database, "Eve", "the operator")) == 1
     assert states(database) == ["open", "written", "rejected", "approved"]
     reopened = records(database)[0]
     assert (reopened.reviewer, reopened.directions) == (None, ("north",))
     with pytest.raises(Barred):
         act(database, "Eve", "approve", reopened)
-    decisions.bar(database, "Eve", "the operator", rejections=True)
+    reviewers.bar(database, "Eve", "the operator", rejections=True)
     assert states(database) == ["open", "written", "open", "approved"]
-    assert [decisions.unbar(database, "Eve"), decisions.unbar(database, "Eve")] == [True, False]
+    assert [reviewers.unbar(database, "Eve"), reviewers.unbar(database, "Eve")] == [True, False]
     assert act(database, "Eve", "approve", reopened).state is State.APPROVED
 
 
@@ -186,7 +186,7 @@ def test_an_approval_in_flight_does_not_slip_past_a_bar(database):
     with ThreadPoolExecutor(1) as pool:
         with writing(database) as connection:
             desk = Reviewer(connection, "Eve", PRINCIPAL_POINTS)
-            barring = pool.submit(decisions.bar, database, "Eve", "the operator")
+            barring = pool.submit(reviewers.bar, database, "Eve", "the operator")
             with pytest.raises(TimeoutError):
                 barring.result(0.3)
             desk.approve(Seen.of(record))
@@ -203,10 +203,10 @@ def test_agreement_counts_standing_decisions_in_each_band(database):
     act(database, "Ada", "approve", stored[4])
     act(database, "Ada", "take_back", act(database, "Ada", "approve", stored[5]))
     with database.connect() as connection:
-        assert {band: made for band, made in reports.agreement_by_band(connection).items() if made.total} == {
-            (0.99, 1.0): reports.Agreement(1, 1, 0),
-            (0.95, 0.99): reports.Agreement(0, 0, 1),
-            (0.5, 0.8): reports.Agreement(1, 0, 0),
+        assert {band: made for band, made in statistics.agreement_by_band(connection).items() if made.total} == {
+            (0.99, 1.0): statistics.Agreement(1, 1, 0),
+            (0.95, 0.99): statistics.Agreement(0, 0, 1),
+            (0.5, 0.8): statistics.Agreement(1, 0, 0),
         }
-        assert reports.find_run(connection, 1).total("write") == 3
-        assert reports.find_run(connection, 2) is None
+        assert statistics.find_run(connection, 1).total("write") == 3
+        assert statistics.find_run(connection, 2) is None

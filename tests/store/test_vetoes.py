@@ -11,8 +11,8 @@ from bot.domain.stopping import Stop
 from bot.pipeline.run import Pipeline
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
+from bot.store.findings import last_results
 from bot.store.policy import GAINSAID, OLDER_READER, Policy
-from bot.store.readings import last_results
 from bot.store.runs import Run
 from tests.factories import DOUBT, proposal, set_state, store
 from tests.review.samples import records, states

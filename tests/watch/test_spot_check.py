@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from bot.domain.evidence import Check
 from bot.domain.proposals import HAS_DIRECTION, State, TaskName
 from bot.domain.spot_checks import ErrorRate, Judgement
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from bot.settings import Settings
 from bot.store import spot_checks
 from bot.store.database import writing

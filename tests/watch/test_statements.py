@@ -9,7 +9,7 @@ from bot.domain.proposals import State, TaskName
 from bot.domain.stopping import Stop
 from bot.edits.checks.stop_and_talk_pages import note_messages
 from bot.settings import Settings
-from bot.store.watching import untold
+from bot.store.watch import untold
 from bot.wiki.api import Wiki
 from tests.factories import DOUBT, set_state
 from tests.servers.wikibase import faults

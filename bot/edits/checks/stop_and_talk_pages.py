@@ -12,7 +12,7 @@ from bot.domain.outcomes import Halted, Setback
 from bot.domain.places import Absence, Article
 from bot.settings import Settings
 from bot.store.database import Engine
-from bot.store.watching import add_messages, last_message
+from bot.store.watch import add_messages, last_message
 from bot.wiki.api import Wiki
 from bot.wiki.pages import read_articles, revisions_in, saved_at
 

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
-from bot.review.app import create_app
+from bot.review.web.app import create_app
 from bot.settings import Settings
 from bot.store.database import writing
 from bot.store.decisions import Reviewer, Seen
