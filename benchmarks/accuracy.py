@@ -19,12 +19,12 @@ from msgspec.structs import replace
 from benchmarks.vandals import vandalise
 from bot.borders import doubts
 from bot.borders.confidence import WEIGHTS, features
+from bot.borders.evidence_weighing import weighed
 from bot.borders.task import Borders
-from bot.borders.weighing import weighed
 from bot.domain.compass import Direction
 from bot.domain.evidence import Bearing, Quote, Stance
 from bot.domain.proposals import Proposal, Reason
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.wikidata_ids import Vocabulary
 from bot.evaluation.labels import Label, read_labels
 from bot.evaluation.methods import answer_of, proposals_for
 from bot.evaluation.metrics import Answer, calibration, figures

@@ -16,7 +16,7 @@ from bot.domain.compass import Direction
 from bot.domain.places import Item
 from bot.settings import Settings
 from bot.sources.base import Wanted
-from bot.sources.boundaries import BoundaryFiles, WithBoundaries
+from bot.sources.boundary_matching import BoundaryFiles, WithBoundaries
 from bot.sources.snapshot import Snapshot
 
 

@@ -16,9 +16,9 @@ from typing import Any
 
 from benchmarks.processes import measure
 from bot.domain.places import Item
-from bot.domain.statements import entity_in, new_statement
+from bot.domain.statement_json import entity_in, new_statement
 from bot.settings import Settings
-from bot.sources.boundaries import BoundaryFiles, WithBoundaries
+from bot.sources.boundary_matching import BoundaryFiles, WithBoundaries
 from bot.sources.snapshot import Snapshot
 
 SHARE = 0.05

@@ -18,7 +18,7 @@ from typing import Any
 from benchmarks.neighbours import lines
 from benchmarks.processes import BORDERBOT
 from bot.borders.neighbours.reasons import ONE_SOURCE
-from bot.domain.statements import entity_in, statements_of
+from bot.domain.statement_json import entity_in, statements_of
 from tests.servers.practice import practice_wikis
 from tests.sources.world import entity
 

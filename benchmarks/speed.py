@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.processes import measure
 from bot.evaluation.labels import read_labels
-from bot.evaluation.published import INFERENCE_MODEL, Inference, cases
+from bot.evaluation.paper_baselines import INFERENCE_MODEL, Inference, cases
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 from bot.text.nli.files import Repository

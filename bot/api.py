@@ -12,13 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.borders.check import Checker
+from bot.borders.claims_to_check import check_accounts, quotes_of
 from bot.borders.dossier import Account, Border
-from bot.borders.quotes import check_accounts, quotes_of
+from bot.borders.evidence_weighing import passage_of
 from bot.borders.readers import read
-from bot.borders.weighing import passage_of
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item, Statement
-from bot.domain.stopping import Stop
 from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.languages import CODES
 from bot.pipeline.explain import read_unstored
@@ -28,7 +27,8 @@ from bot.pipeline.tasks import make_task
 from bot.scope.options import Scope
 from bot.settings import Model
 from bot.settings.loading import load_settings
-from bot.sources.opening import open_source
+from bot.sources.open_source import open_source
+from bot.util.stopping import Stop
 
 __all__ = ["Direction", "LogRecord", "Reading", "read_directions", "read_places"]
 

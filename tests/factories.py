@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from bot.domain.bearings import Survey
 from bot.domain.compass import Direction
 from bot.domain.decisions import ReviewerDecision, Word
 from bot.domain.evidence import Bearing, Line, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import HAS_DIRECTION, MAP_NEEDS_REVIEW, READER, Proposal, Reason, State, TaskName
-from bot.domain.surveys import Survey
 from bot.settings import Gate, Model, Settings
 from bot.store.borders import RECORDS, fetch, lock, restate
 from bot.store.database import writing

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import shapely
 
+from bot.domain.bearings import course
 from bot.domain.compass import Direction
-from bot.domain.surveys import course
 from tests.snapshots import boundary_file
 from tests.sources.world import entity, name_of
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.domain.errors import UsageError
 from bot.settings import Settings
 from bot.settings.contact import for_gateway
 from bot.settings.loading import load_settings
+from bot.util.errors import UsageError
 
 SHIPPED = Path(__file__).parent.parent / "config.yaml"
 

@@ -3,11 +3,10 @@
 import secrets
 from itertools import groupby
 
-from bot.domain.chunks import chunked
 from bot.domain.edits import Edit, Purpose, Stage, Step
 from bot.domain.proposals import State, TaskName
 from bot.domain.references import citing_article
-from bot.domain.statements import extended, item_snak
+from bot.domain.statement_json import extended, item_snak
 from bot.edits.checks.cited_articles import with_reference
 from bot.settings import Settings
 from bot.store import schema
@@ -16,6 +15,7 @@ from bot.store.database import now, writing
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 from bot.store.serialization import as_json
+from bot.util.chunks import chunked
 
 
 def record_as_written(engine, wiki, proposals, revision):

@@ -21,7 +21,7 @@ from benchmarks import processes
 from benchmarks.rehearsal.watch import rehearse_watch
 from benchmarks.rehearsal.wikis import GeneratedWiki
 from benchmarks.rehearsal.world import BORDERS_A_PLACE, World
-from bot.domain.vocabulary import LANGUAGES
+from bot.domain.wikidata_ids import LANGUAGES
 from bot.settings.wikis import Wikis
 
 ALL_PLACES = 200_368

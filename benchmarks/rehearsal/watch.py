@@ -13,7 +13,7 @@ from benchmarks.rehearsal.world import World
 from benchmarks.scale import name_of
 from bot.domain.compass import PRINCIPAL_POINTS
 from bot.domain.proposals import Proposal
-from bot.domain.vocabulary import LANGUAGES
+from bot.domain.wikidata_ids import LANGUAGES
 from bot.store.database import connect
 from tests.factories import proposal
 from tests.written import record_as_written

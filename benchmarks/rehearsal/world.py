@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from benchmarks.rehearsal.wordings import WORDINGS
 from benchmarks.scale import SYLLABLES, name_of
-from bot.domain.vocabulary import LANGUAGES
+from bot.domain.wikidata_ids import LANGUAGES
 from tests.sources.world import COUNTRY, TOWN, entity, snak
 
 # Kilobytes. The large ones are those of real countries, states and cities; for small places the medians are assumed.

@@ -7,7 +7,7 @@ from bot.borders.task import Borders
 from bot.domain.audits import AuditLine, AuditVerdict
 from bot.domain.evidence import Bearing, Evidence, Quote, Stance, judged_afresh
 from bot.domain.proposals import Proposal
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.wikidata_ids import Vocabulary
 
 
 def audit(dossiers: Sequence[Dossier], task: Borders, ids: Vocabulary) -> Iterator[tuple[AuditLine, Proposal]]:

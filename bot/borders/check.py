@@ -15,9 +15,9 @@ from bot.borders.readers.patterns import Point
 from bot.domain.compass import Direction
 from bot.domain.evidence import Check
 from bot.domain.proposals import Reason
-from bot.domain.stopping import Stop
 from bot.settings import Model
 from bot.text.nli import Entailments, Question
+from bot.util.stopping import Stop
 
 CONFIRMED_FROM, BY_ANOTHER_FROM = 0.2, 0.5
 """The entailment from which our own model, or another, confirms a reading. A low one also lowers the confidence."""

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from bot.domain.bearings import AGREES_WITHIN, STRETCH_HANDICAP
 from bot.domain.evidence import Bearing, Evidence, Quote, Stance
-from bot.domain.surveys import AGREES_WITHIN, STRETCH_HANDICAP
 
 WEIGHTS = {
     "base": 4.13,

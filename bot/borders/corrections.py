@@ -9,15 +9,15 @@ from bot.borders.confidence import confidence
 from bot.borders.dossier import Dossier, OwnDirections
 from bot.borders.task import Borders
 from bot.domain.audits import AuditLine, AuditVerdict
+from bot.domain.bearings import AGREES_WITHIN, Survey
 from bot.domain.compass import Direction
 from bot.domain.evidence import Bearing, Evidence, Stance, judged_afresh
 from bot.domain.places import Item, Place, Statement
 from bot.domain.proposals import Proposal, Reason
-from bot.domain.stopping import Stop
-from bot.domain.surveys import AGREES_WITHIN, Survey
 from bot.domain.tasks import TaskName
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
+from bot.util.stopping import Stop
 
 REVERSED_WITHIN = 45.0
 """How well the opposite of a wrong direction must fit the map for the mistake to be taken as a reversal."""

@@ -1,13 +1,13 @@
-"""The dossier of a subject: all that bears on its borders. `gathering` fetches it."""
+"""The dossier of a subject: all that bears on its borders. `gather` fetches it."""
 
 from collections.abc import Callable, Collection
 from typing import Literal
 
 from msgspec import Struct
 
-from bot.borders.bearings import MappedPlace
+from bot.borders.map_evidence import MappedPlace
 from bot.borders.readers import Claim
-from bot.domain.notes import Gap, Search
+from bot.domain.gaps import Gap, Search
 from bot.domain.places import Place, Statement, site_language
 from bot.domain.proposals import Reason
 

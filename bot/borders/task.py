@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from bot.borders import doubts
-from bot.borders.age import on_what_has_stood
-from bot.borders.bearings import BorderMaps
+from bot.borders.age_rule import on_what_has_stood
 from bot.borders.check import Checker
+from bot.borders.claims_to_check import Answers, check_accounts, quotes_of
 from bot.borders.dossier import Border, Dossier, OwnDirections
-from bot.borders.gathering import Gatherer
-from bot.borders.quotes import Answers, check_accounts, quotes_of
-from bot.borders.suspicion import with_suspicions
-from bot.borders.weighing import weighed
+from bot.borders.evidence_weighing import weighed
+from bot.borders.gather.dossiers import Gatherer
+from bot.borders.map_evidence import BorderMaps
+from bot.borders.suspect_passages import with_suspicions
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
 from bot.domain.places import Item, Place
 from bot.domain.proposals import NOT_STATED, READER, Proposal, Reason, TaskName
-from bot.domain.stopping import Stop
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
+from bot.util.stopping import Stop
 
 
 class Borders:

@@ -1,4 +1,4 @@
-"""The commands. They stay thin, and import what they need only when they run, so that `--help` is instant."""
+"""The command line. A command imports what it needs only when it runs, so that `--help` is instant."""
 
 import atexit
 import gc
@@ -10,23 +10,23 @@ import typer
 from typer.core import TyperGroup
 
 from bot import __version__
-from bot.cli import (
+from bot.cli.commands import (
+    apply_undo_status,
     audit,
     coverage,
     database,
     doctor,
-    edit_commands,
     evaluate,
-    exchange,
     explain,
-    partof,
+    export_import_report,
+    part_of,
     review,
     run,
     snapshot,
     watch,
 )
-from bot.domain.errors import Failure, UsageError
-from bot.domain.stopping import Stopped
+from bot.util.errors import Failure, UsageError
+from bot.util.stopping import Stopped
 
 GROUPS = {
     "For editors: read Wikipedia, with no account and no edit": {
@@ -78,12 +78,12 @@ for module in (
     explain,
     review,
     coverage,
-    edit_commands,
+    apply_undo_status,
     audit,
     evaluate,
-    exchange,
+    export_import_report,
     snapshot,
-    partof,
+    part_of,
     database,
     doctor,
     watch,

@@ -7,17 +7,17 @@ from importlib.util import find_spec
 
 from bot.doctor.ids import IdChecks
 from bot.doctor.results import Diagnosis
-from bot.domain.entities import SITES
-from bot.domain.errors import Failure
-from bot.domain.outcomes import Setback
-from bot.domain.statements import Json
-from bot.domain.stopping import Stop
+from bot.domain.edit_outcomes import Setback
+from bot.domain.entity_json import SITES
+from bot.domain.statement_json import Json
 from bot.edits.checks.stop_and_talk_pages import read_stop_pages
 from bot.settings import Settings
 from bot.store.database import DBAPIError, check_pages, open_database, without_secrets
 from bot.text.nli import Entailment
+from bot.util.errors import Failure
+from bot.util.stopping import Stop
 from bot.wiki.api import Wiki
-from bot.wiki.client import user_agent
+from bot.wiki.pace_and_retries import user_agent
 from bot.wiki.sparql import WITHOUT_IT, QueryService
 
 ID_CHECKS = {

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bot.doctor.results import Diagnosis
-from bot.domain.chunks import chunked
 from bot.domain.compass import Direction
-from bot.domain.statements import Json, entity_in, statements_of
-from bot.domain.vocabulary import Section, Vocabulary
+from bot.domain.statement_json import Json, entity_in, statements_of
+from bot.domain.wikidata_ids import Section, Vocabulary
 from bot.settings import Settings
+from bot.util.chunks import chunked
 from bot.wiki.api import NAMES_PER_REQUEST, Wiki
 
 DATATYPES = {

@@ -1,1 +1,1 @@
-"""The types and values that all other packages share. It imports none of them."""
+"""The types and values that all other packages share. It imports only `util`."""

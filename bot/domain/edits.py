@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from bot.domain.statements import Json, Part, parts
+from bot.domain.statement_json import Json, Part, parts
 
 
 class Purpose(StrEnum):

@@ -9,9 +9,9 @@ from urllib.parse import quote
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from bot.domain.bearings import AGREES_WITHIN, CONTRADICTS_BEYOND, Survey, Towards
 from bot.domain.compass import Direction, angle_between, in_words
 from bot.domain.places import Place, site_language
-from bot.domain.surveys import AGREES_WITHIN, CONTRADICTS_BEYOND, Survey, Towards
 
 ACCOUNTS_AGREE_WITHIN = 45.0
 CLEARER_THAN_REVERSE = 20.0

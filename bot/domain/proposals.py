@@ -6,13 +6,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.domain.age import LONGEST
+from bot.domain.age_rule import LONGEST
+from bot.domain.bearings import Survey
 from bot.domain.compass import Direction, angle_between, in_words
 from bot.domain.edits import Step
 from bot.domain.evidence import Bearing, Evidence, Line, Quote, Stance, StatementBack, judged
-from bot.domain.notes import Gap, Search
+from bot.domain.gaps import Gap, Search
 from bot.domain.places import Absence, Place, Unavailable
-from bot.domain.surveys import Survey
 from bot.domain.tasks import TaskName as TaskName
 
 READER = 2
@@ -72,7 +72,7 @@ NEEDS_A_DIRECTION = (Found.PROPOSAL, Found.SILENCE)
 
 
 class Proposal(Struct, frozen=True, omit_defaults=True):
-    """What a task found out about one statement. It holds no decision: the gate derives that from it."""
+    """What a task found out about one statement. It holds no decision: the write policy derives that from it."""
 
     task: TaskName
     subject: Place
@@ -188,7 +188,7 @@ class State(StrEnum):
     """Where a stored proposal stands."""
 
     OPEN = "open"
-    """Nobody has decided: the gate says whether it is written or waits for review."""
+    """Nobody has decided: the write policy says whether it is written or waits for review."""
     SILENT = "silent"
     """No article gives a direction. A person can fill one in, but it is in no queue."""
     UNPROPOSED = "unproposed"

@@ -7,8 +7,8 @@ from datetime import date
 from bot.domain.compass import Direction
 from bot.domain.evidence import Line, Quote, SharedBorder, Stance, StatementBack
 from bot.domain.proposals import Proposal
-from bot.domain.statements import Json, item_snak, snak
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import Json, item_snak, snak
+from bot.domain.wikidata_ids import Vocabulary
 
 GREGORIAN = "http://www.wikidata.org/entity/Q1985727"
 DAY = 11

@@ -44,7 +44,7 @@ class TaskDescription(NamedTuple):
     settings: str = ""
     """The name of its section in the settings. When that changes, its places are read again."""
     recalls: tuple[str, ...] = ()
-    """What its proposer is told of earlier runs, as further keyword arguments. See `cli.running.recollections`."""
+    """What its proposer is told of earlier runs, as further keyword arguments. See `cli.perform_run.recollections`."""
 
     @property
     def needs_directions(self) -> bool:
@@ -88,7 +88,7 @@ _DESCRIPTIONS = {
         "articles and with what the neighbour's side says.",
         statement_property="shares_border",
         proposer="bot.borders.task:Borders",
-        change="bot.borders.change:AddDirections",
+        change="bot.borders.item_change:AddDirections",
         always_reviewed=lambda _: False,
         has_directions=True,
     ),
@@ -103,7 +103,7 @@ _DESCRIPTIONS = {
         "lies within 45° of that line from both sides. A direction from coordinates alone always needs a person.",
         statement_property="shares_border",
         proposer="bot.borders.map.task:FromTheMap",
-        change="bot.borders.change:AddInferredDirections",
+        change="bot.borders.item_change:AddInferredDirections",
         always_reviewed=attrgetter("map.always_review"),
         has_directions=True,
         fills_in_for="borders",
@@ -127,7 +127,7 @@ _DESCRIPTIONS = {
         "removed statement on either item counts as a no.",
         statement_property="shares_border",
         proposer="bot.borders.neighbours.task:Neighbours",
-        change="bot.borders.neighbours.change:AddNeighbour",
+        change="bot.borders.neighbours.item_change:AddNeighbour",
         always_reviewed=attrgetter("neighbours.always_review"),
         has_directions=True,
         cites_inferences=True,
@@ -148,7 +148,7 @@ _DESCRIPTIONS = {
         "and that no cycle results.",
         statement_property="located_in",
         proposer="bot.partof.task:PartOf",
-        change="bot.partof.change:AddParent",
+        change="bot.partof.item_change:AddParent",
         always_reviewed=attrgetter("part_of.always_review"),
         settings="part_of",
     ),
@@ -162,7 +162,7 @@ _DESCRIPTIONS = {
         "A person approves each replacement by itself, and the edit summary names the old value.",
         statement_property="shares_border",
         proposer="bot.borders.corrections:Corrections",
-        change="bot.borders.change:ReplaceDirections",
+        change="bot.borders.item_change:ReplaceDirections",
         always_reviewed=lambda _: True,
         has_directions=True,
         replaces=True,

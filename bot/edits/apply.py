@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from bot.domain.edit_outcomes import Doubted, Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
 from bot.domain.edits import Edit, Purpose, Step
-from bot.domain.gate import MIRROR_VETOED
-from bot.domain.outcomes import Doubted, Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
-from bot.domain.statements import Json, find_statement
+from bot.domain.statement_json import Json, find_statement
 from bot.domain.tasks import TaskName
+from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.edits import edit_summary
 from bot.edits.change_interface import Change, change_for
 from bot.edits.checks.cited_articles import Articles, with_reference

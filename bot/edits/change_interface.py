@@ -6,12 +6,12 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
+from bot.domain.edit_outcomes import Outcome
 from bot.domain.evidence import Quote
-from bot.domain.outcomes import Outcome
 from bot.domain.places import Item, Unavailable
 from bot.domain.proposals import Proposal
-from bot.domain.statements import Json
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import Json
+from bot.domain.wikidata_ids import Vocabulary
 from bot.settings import Settings
 from bot.store.borders import Record
 

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping
 from typing import NoReturn
 
-from bot.domain.errors import UsageError
+from bot.domain.edit_outcomes import AlreadyDone, Outcome, Stale
 from bot.domain.evidence import Quote
-from bot.domain.outcomes import AlreadyDone, Outcome, Stale
 from bot.domain.places import Item, Unavailable
 from bot.domain.proposals import Proposal
-from bot.domain.statements import Json, find_statement, merge, parts, qualifier_parts
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import Json, find_statement, merge, parts, qualifier_parts
+from bot.domain.wikidata_ids import Vocabulary
 from bot.edits.edit_summary import REMOVING
+from bot.util.errors import UsageError
 
 
 class Remove:

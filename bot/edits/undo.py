@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from bot.domain.edit_outcomes import Busy, Deleted, Gone, Merged, Setback
 from bot.domain.edits import Edit, Purpose, Step
-from bot.domain.outcomes import Busy, Deleted, Gone, Merged, Setback
 from bot.domain.proposals import State
-from bot.domain.statements import (
+from bot.domain.statement_json import (
     Json,
     Part,
     extended,

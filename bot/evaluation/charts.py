@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from bot.domain.statistics import wilson_interval
+from bot.domain.error_rates import wilson_interval
 from bot.evaluation.metrics import Answer, calibration, figures, precision_and_coverage
 
 

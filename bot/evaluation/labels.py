@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from bot.domain.compass import Direction
-from bot.domain.errors import UsageError
-from bot.domain.text_files import read_text
+from bot.util.errors import UsageError
+from bot.util.input_files import read_text
 
 
 class Label(msgspec.Struct, frozen=True):

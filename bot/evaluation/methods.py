@@ -6,11 +6,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bot.borders.task import Borders
-from bot.domain.errors import UsageError
-from bot.domain.gate import Decision, decide
 from bot.domain.places import Article, Item, readable, site_language
 from bot.domain.proposals import Proposal
-from bot.evaluation import Method, published
+from bot.domain.write_thresholds import Decision, decide
+from bot.evaluation import Method, paper_baselines
 from bot.evaluation.labels import Label
 from bot.evaluation.metrics import Answer
 from bot.pipeline.shards_and_chunks import in_chunks
@@ -18,6 +17,7 @@ from bot.settings import Gate, Settings
 from bot.sources.base import Source
 from bot.sources.snapshot import Snapshot
 from bot.text.nli.loading import own_weights
+from bot.util.errors import UsageError
 
 
 def answers(labels: Sequence[Label], method: Method, model: str | None, settings: Settings) -> list[Answer]:
@@ -30,19 +30,21 @@ def answers(labels: Sequence[Label], method: Method, model: str | None, settings
         chosen = settings.model.model_copy(update={"name": model, "multilingual": model} if model else {})
         task = Borders(settings.model_copy(update={"model": chosen}))
         return [answer_of(*pair, settings.gate) for part in parts for pair in proposals_for(*part, task)]
-    cases = [case for part in parts for case in published.cases(*part)]
-    system: Callable[[published.Case], Answer]
+    cases = [case for part in parts for case in paper_baselines.cases(*part)]
+    system: Callable[[paper_baselines.Case], Answer]
     if method in (Method.MASK, Method.MASK_DEMO):
         if any(case.label.language != "en" for case in cases):
             raise UsageError(f"--method {method} works on English articles only")
-        system = published.MaskFilling(model or published.MASK_MODEL, demonstration=method is Method.MASK_DEMO)
+        system = paper_baselines.MaskFilling(
+            model or paper_baselines.MASK_MODEL, demonstration=method is Method.MASK_DEMO
+        )
     else:
         if model and own_weights(model):
             raise UsageError(f"--method {method} needs a general inference model, and {model} reads only borders")
         multilingual = settings.model.multilingual
-        system = published.Inference(
-            model or published.INFERENCE_MODEL,
-            model or (published.MULTILINGUAL_MODEL if own_weights(multilingual) else multilingual),
+        system = paper_baselines.Inference(
+            model or paper_baselines.INFERENCE_MODEL,
+            model or (paper_baselines.MULTILINGUAL_MODEL if own_weights(multilingual) else multilingual),
             patterns=method is Method.NLI_PATTERNS,
         )
     return [system(case) if case.premise else Answer(case.label, case.names) for case in cases]

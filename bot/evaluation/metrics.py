@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.domain.compass import Direction
-from bot.domain.statistics import wilson_interval
+from bot.domain.error_rates import wilson_interval
 from bot.evaluation.labels import Label
 
 BANDS = (0.0, 0.5, 0.8, 0.95, 0.99, 1.01)

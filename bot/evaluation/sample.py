@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from bot.domain.compass import Direction
-from bot.domain.statements import Json, item_snak, snak
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import Json, item_snak, snak
+from bot.domain.wikidata_ids import Vocabulary
 
 NOTICE = (
     "The built-in set: invented places, written and labelled by a language model. "

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from bot import __version__
 from bot.domain.compass import Direction
+from bot.domain.error_rates import RECENT, wilson_interval
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import TaskName
 from bot.domain.references import all_references
-from bot.domain.spot_checks import RECENT
-from bot.domain.statements import Json, entity_in, item_snak
-from bot.domain.statistics import wilson_interval
+from bot.domain.statement_json import Json, entity_in, item_snak
 from bot.exchange import wikitext
 from bot.review.cards import Card, card_of, percent, status_in_words
 from bot.review.wiki_links import revision_url

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bot.domain.notes import Lack
+from bot.domain.gaps import Lack
 from bot.exchange import csv_and_json, wikitext
 from bot.store.coverage import Counts, PlaceCoverage
 

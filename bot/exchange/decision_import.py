@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from bot.domain.chunks import chunked
 from bot.domain.compass import Direction, in_words, parse_directions
-from bot.domain.errors import UsageError
 from bot.domain.proposals import State
 from bot.exchange import decision_sheet
 from bot.review.other_side import are_opposite, other_side
@@ -14,6 +12,8 @@ from bot.settings import Settings
 from bot.store.borders import Record, ends_of, find_record, mirror_of, with_ids
 from bot.store.database import Connection, Engine, writing
 from bot.store.decisions import Overtaken, Refusal, Reviewer, Seen
+from bot.util.chunks import chunked
+from bot.util.errors import UsageError
 
 APPROVE = ("approve", "approved", "a", "yes", "y", "ok", "correct", "corrected")
 REJECT = ("reject", "rejected", "r", "no", "n", "veto")

@@ -7,11 +7,11 @@ from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.domain.errors import UsageError
 from bot.domain.evidence import Stance
-from bot.domain.spreadsheet import read_table
 from bot.exchange.csv_and_json import MARK, csv_line
 from bot.review.cards import Card
+from bot.util.errors import UsageError
+from bot.util.input_files import read_table
 
 _KEY = re.compile(r"p(?P<id>[0-9]{1,10})-(?P<version>[0-9]{1,10})-(?P<fingerprint>[0-9a-f]{8})")
 

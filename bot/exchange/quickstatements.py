@@ -10,11 +10,11 @@ from datetime import datetime, timedelta
 
 from bot.domain.compass import Direction, in_words
 from bot.domain.evidence import StatementBack
-from bot.domain.gate import MIRROR_VETOED
 from bot.domain.proposals import Proposal
 from bot.domain.references import GREGORIAN, all_references, copied_qualifiers, quotes_for
-from bot.domain.statements import Json, entity_in
+from bot.domain.statement_json import Json, entity_in
 from bot.domain.tasks import TaskName
+from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of

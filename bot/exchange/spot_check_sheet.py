@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bot.domain.errors import UsageError
-from bot.domain.spot_checks import Judgement
-from bot.domain.spreadsheet import CsvTable, read_table
+from bot.domain.error_rates import Judgement
 from bot.exchange import csv_and_json
 from bot.exchange.decision_import import APPROVE, REJECT, UNDECIDED, refusal
 from bot.exchange.decision_sheet import key_fingerprint
@@ -18,6 +16,8 @@ from bot.store.database import Connection, Engine, writing
 from bot.store.decisions import Refusal
 from bot.store.policy import Policy
 from bot.store.spot_checks import Drawn, find_drawn, judge, propose_removals
+from bot.util.errors import UsageError
+from bot.util.input_files import CsvTable, read_table
 
 COLUMNS = ("key", "claim", "verdict", "comment", "sentence", "source", "language", "task", "subject", "target")
 WORDS = dict.fromkeys(("right", *APPROVE), Judgement.RIGHT) | dict.fromkeys(("wrong", *REJECT), Judgement.WRONG)

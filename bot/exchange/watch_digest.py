@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.domain.notices import Notice
+from bot.domain.watch_notices import Notice
 from bot.exchange import wikitext
 from bot.review.wiki_links import diff_url
 from bot.settings import Settings

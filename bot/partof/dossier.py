@@ -6,19 +6,19 @@ from itertools import islice
 
 from msgspec import Struct, structs
 
-from bot.domain.age import AgeRule
+from bot.domain.age_rule import AgeRule
 from bot.domain.evidence import Quote, Span, Stance
-from bot.domain.notes import Search
+from bot.domain.gaps import Search
 from bot.domain.places import Article, Item, Unavailable
 from bot.domain.proposals import Reason
 from bot.partof.german import SITE
 from bot.partof.german.mentions import Mention, mentions_in, titles_for
 from bot.partof.german.reader import read
-from bot.partof.hierarchy import MUNICIPAL, UnitKind, Units
 from bot.partof.relations import Level, Opening
+from bot.partof.units import MUNICIPAL, UnitKind, Units
 from bot.settings.part_of import PartOfSettings
 from bot.sources.base import Source
-from bot.sources.hierarchy import fetch_upwards, parents
+from bot.sources.parent_units import fetch_upwards, parents
 from bot.text.page import lead_sentences
 
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bot.domain.age import AgeRule
+from bot.domain.age_rule import AgeRule
 from bot.domain.evidence import Hierarchy, Stance
 from bot.domain.places import Item
 from bot.domain.proposals import READER, Proposal, Reason, TaskName
 from bot.partof.dossier import Claim, Dossier, gather
 from bot.partof.german import names
-from bot.partof.hierarchy import MUNICIPAL, UnitKind, Units
 from bot.partof.relations import Level
+from bot.partof.units import MUNICIPAL, UnitKind, Units
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
-from bot.sources.hierarchy import parents
+from bot.sources.parent_units import parents
 
 SURE, LIKELY = 0.99, 0.9
 """The reader gives no probabilities. These only set the plainest cases apart from the rest."""

@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from bot.borders.corrections import Audited, Corrections
 from bot.borders.dossier import Dossier
-from bot.domain.gate import Decision, Verdict
 from bot.domain.places import Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
-from bot.domain.stopping import Stop, Stopped
+from bot.domain.write_thresholds import Decision, Verdict
 from bot.pipeline.shards_and_chunks import in_chunks, prefetched
 from bot.settings import Settings
 from bot.sources.base import Source
@@ -20,6 +19,7 @@ from bot.store.database import open_database
 from bot.store.findings import written_statements
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
+from bot.util.stopping import Stop, Stopped
 
 logger = logging.getLogger(__name__)
 

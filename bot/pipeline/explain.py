@@ -6,16 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.domain.audits import AuditLine
-from bot.domain.errors import Failure
-from bot.domain.gate import Verdict, decide
 from bot.domain.places import Place, Unavailable, readable
 from bot.domain.proposals import HAS_DIRECTION, Proposal, Reason
-from bot.domain.stopping import Stop
+from bot.domain.write_thresholds import Verdict, decide
 from bot.pipeline.audit import audit_source
 from bot.pipeline.tasks import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.runs import Results
+from bot.util.errors import Failure
+from bot.util.stopping import Stop
 
 
 def is_named(place: Place | None, name: str) -> bool:

@@ -8,12 +8,12 @@ from typing import BinaryIO
 import msgspec
 
 from bot.domain.compass import Direction
-from bot.domain.errors import UsageError
 from bot.domain.evidence import Evidence
-from bot.domain.gate import Decision, Verdict
 from bot.domain.proposals import Proposal, TaskName
+from bot.domain.write_thresholds import Decision, Verdict
 from bot.settings import Settings
 from bot.sources import snapshot
+from bot.util.errors import UsageError
 
 DATABASE_SUFFIXES = (".db", "-wal", "-shm")
 

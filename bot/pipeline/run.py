@@ -8,11 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import msgpack
 
-from bot.domain.digests import READING, code_digest, digest
-from bot.domain.errors import Failure
 from bot.domain.places import Absence, Item, Place, Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
-from bot.domain.stopping import Stop, Stopped
 from bot.domain.tasks import TaskName
 from bot.pipeline.shards_and_chunks import CHUNK, in_chunks, next_size, prefetched
 from bot.pipeline.tasks import OnceEach, Task
@@ -21,6 +18,9 @@ from bot.sources.base import Source
 from bot.store.database import SQLAlchemyError
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Results, Run, SubjectReading
+from bot.util.errors import Failure
+from bot.util.fingerprints import READING, code_fingerprint, fingerprint
+from bot.util.stopping import Stop, Stopped
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Gathered(NamedTuple):
 class Pipeline:
     def __init__(self, task: Task[Any], source: Source, run: Run, settings: Settings, stop: Stop) -> None:
         self._task, self._source, self._run, self._stop = task, source, run, stop
-        self._method, self._policy = method_digest(settings), Policy.of(settings)
+        self._method, self._policy = method_fingerprint(settings), Policy.of(settings)
 
     def process(self, subjects: Iterator[str], report: Callable[[int, Results], None]) -> Ending:
         """Read, weigh and store the subjects; `report` gets the number stored in each chunk, and their results."""
@@ -80,7 +80,7 @@ class Pipeline:
         dossiers, size = {}, 0
         for id_, dossier in gathered.items():
             size += len(encoded := msgpack.encode(dossier, order="deterministic"))
-            dossiers[id_] = digest(self._method, encoded), dossier
+            dossiers[id_] = fingerprint(self._method, encoded), dossier
         known |= self._run.unchanged({id_: fingerprint for id_, (fingerprint, _) in dossiers.items()})
         dossiers = {id_: each for id_, each in dossiers.items() if id_ not in known}
         return Gathered(subjects, known, dossiers, next_size(len(gathered), size))
@@ -124,12 +124,12 @@ def _isolating(
     return done | also_done, broken | also_broken
 
 
-def method_digest(settings: Settings) -> str:
+def method_fingerprint(settings: Settings) -> str:
     """Changes with everything but the input: the code, the model and the settings that bear on reading."""
     models = settings.model.name, settings.model.multilingual
     model_files = sorted(path for name in models for path in Path(name).glob("*"))  # none for a hub name
-    return digest(
-        code_digest(*READING),
+    return fingerprint(
+        code_fingerprint(*READING),
         [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in model_files],
         settings.model_dump_json(include={"language", "model", "ids", *(task.about.settings for task in TaskName)}),
     )

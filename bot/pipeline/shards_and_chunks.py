@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from bot.domain.chunks import chunked
-from bot.domain.errors import UsageError
+from bot.util.chunks import chunked
+from bot.util.errors import UsageError
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ from typing import Any, Protocol, TypeVar
 
 from bot.domain.places import Item
 from bot.domain.proposals import Proposal, TaskName
-from bot.domain.stopping import Stop
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
+from bot.util.stopping import Stop
 
 Dossier = TypeVar("Dossier")
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.borders.map.doubts import APART, NO_SOURCE, POINTS_ONLY
+from bot.borders.doubts import APART, NO_SOURCE, POINTS_ONLY
 from bot.domain.compass import Direction
 from bot.domain.evidence import Line, Quote, Stance, StatementBack, article_name
-from bot.domain.gate import too_new
 from bot.domain.places import Place
 from bot.domain.proposals import MAP_NEEDS_REVIEW, SILENCES, State
+from bot.domain.write_thresholds import too_new
 from bot.review.cards import status_in_words
 from bot.review.other_side import OtherSide
 from bot.store.borders import Record

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.borders.doubts import OF_THE_MAP
+from bot.domain.bearings import Survey
 from bot.domain.compass import Direction
 from bot.domain.decisions import Word, not_taken_back
 from bot.domain.evidence import Bearing, Evidence, Quote, Stance
 from bot.domain.places import Place, Point
 from bot.domain.proposals import State, TaskName
-from bot.domain.surveys import Survey
 from bot.domain.tasks import COVERED_TASK
 from bot.review.wiki_links import item_url, linked_wiki, revision_url
 from bot.settings import Settings

@@ -2,9 +2,9 @@
 
 import sys
 
-from bot.domain.errors import Failure
 from bot.review.web.app import create_app
 from bot.settings.loading import load_settings
+from bot.util.errors import Failure
 
 GUNICORN_APP_LOAD_ERROR = 4
 """A worker that ends with this status makes gunicorn stop, rather than start it again and again."""

@@ -12,9 +12,9 @@ from typing import Any
 
 import msgspec
 
-from bot.domain.errors import UsageError
-from bot.domain.spreadsheet import HEADER_WITHIN, CsvRow, CsvTable, find_table, read_sheet, split
-from bot.scope.names import URL, ItemName, bare, is_id
+from bot.scope.item_names import URL, ItemName, bare, is_id
+from bot.util.errors import UsageError
+from bot.util.input_files import HEADER_WITHIN, CsvRow, CsvTable, find_table, read_sheet, split
 
 log = logging.getLogger(__name__)
 

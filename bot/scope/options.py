@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from bot.domain.errors import UsageError
 from bot.scope.item_lists import read_list
-from bot.scope.names import URL, ItemName, bare, is_id
+from bot.scope.item_names import URL, ItemName, bare, is_id
+from bot.util.errors import UsageError
 
 OPTIONS = {
     "items_files": "--items",

@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bot.domain.entities import parse_item
-from bot.domain.errors import UsageError
+from bot.domain.entity_json import parse_item
 from bot.domain.places import Item, site_language
-from bot.domain.stopping import Stop
-from bot.domain.text_files import read_text
 from bot.scope.item_lists import names_in_records
-from bot.scope.labels import only_match
-from bot.scope.names import ItemName
+from bot.scope.item_names import ItemName, only_match
 from bot.scope.options import Scope
 from bot.settings import Settings
+from bot.util.errors import UsageError
+from bot.util.input_files import read_text
+from bot.util.stopping import Stop
 from bot.wiki.api import NAMES_PER_REQUEST, Wiki
 from bot.wiki.entities import items_with_sitelinks, read_entities
 from bot.wiki.pages import CATEGORY, category_members, read_links

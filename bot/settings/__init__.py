@@ -7,14 +7,14 @@ import platformdirs
 from pydantic import BeforeValidator, Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from bot.domain.age import LONGEST
-from bot.domain.errors import UsageError
-from bot.domain.vocabulary import Language, Section, Vocabulary
+from bot.domain.age_rule import LONGEST
+from bot.domain.wikidata_ids import Language, Section, Vocabulary
 from bot.settings.editing import Editing
 from bot.settings.neighbours import NeighboursSettings
 from bot.settings.part_of import PartOfSettings
 from bot.settings.review import Review
 from bot.settings.wikis import Wikis
+from bot.util.errors import UsageError
 
 
 def _no_truth_value(value: object) -> object:

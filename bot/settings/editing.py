@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from bot.domain.vocabulary import ItemId, PropertyId, Section
+from bot.domain.wikidata_ids import ItemId, PropertyId, Section
 
 Title = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^|#<>\[\]]+$")]
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from bot.domain.errors import UsageError
-from bot.domain.text_files import read_text
-from bot.settings.spelling import Key, is_known, unknown_key
+from bot.settings.misspellings import Key, is_known, unknown_key
+from bot.util.errors import UsageError
+from bot.util.input_files import read_text
 
 NAME = "config.yaml"
 LARGEST = 2**20

@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from bot.domain.errors import UsageError
 from bot.settings import Gate, Settings, files
 from bot.settings.files import SettingsFile
-from bot.settings.spelling import Key, check_dotenv, check_environment, keys_of, unknown_key, variable_for
+from bot.settings.misspellings import Key, check_dotenv, check_environment, keys_of, unknown_key, variable_for
+from bot.util.errors import UsageError
 
 KNOWN = frozenset(keys_of(Settings))
 STEERING = (

@@ -1,6 +1,6 @@
 """The neighbours task. The ids are Wikidata's, and a class stands for its subclasses too."""
 
-from bot.domain.vocabulary import ItemId, PropertyId, Section
+from bot.domain.wikidata_ids import ItemId, PropertyId, Section
 
 
 class Levels(Section):

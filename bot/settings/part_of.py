@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bot.domain.vocabulary import ItemId, Section
+from bot.domain.wikidata_ids import ItemId, Section
 
 
 class PartOfSettings(Section):

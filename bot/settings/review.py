@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
 
-from bot.domain.vocabulary import Section
+from bot.domain.wikidata_ids import Section
 from bot.settings.wikis import Address
 
 OPERATOR = "the operator"

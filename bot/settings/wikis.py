@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from bot.domain.vocabulary import LANGUAGES, ItemId, Section
+from bot.domain.wikidata_ids import LANGUAGES, ItemId, Section
 from bot.settings.contact import checked
 
 WIKIDATA = "https://www.wikidata.org/w/api.php"

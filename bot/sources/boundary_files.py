@@ -13,7 +13,7 @@ import pyproj
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
-from bot.domain.errors import UsageError
+from bot.util.errors import UsageError
 
 SUFFIXES = (".geojson", ".json", ".topojson", ".shp", ".gpkg", ".fgb")
 DRIVERS = ("GeoJSON", "TopoJSON", "ESRI Shapefile", "GPKG", "FlatGeobuf")

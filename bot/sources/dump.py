@@ -13,13 +13,13 @@ from typing import IO, Any
 
 import msgspec
 
-from bot.domain.entities import decode_entity, parse_item
-from bot.domain.errors import UsageError
+from bot.domain.entity_json import decode_entity, parse_item
 from bot.domain.places import Item
-from bot.domain.stopping import Stop, Stopped
 from bot.settings import Settings
 from bot.sources.base import Wanted
-from bot.sources.selection import PART_OF_SITE, Selection
+from bot.sources.candidate_conditions import PART_OF_SITE, Selection
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop, Stopped
 
 log = logging.getLogger(__name__)
 

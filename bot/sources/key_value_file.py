@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from bot.domain.digests import READING, code_digest, digest
-from bot.domain.errors import Failure
 from bot.domain.places import Absence, Unavailable
+from bot.util.errors import Failure
+from bot.util.fingerprints import READING, code_fingerprint, fingerprint
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class KeyValueFile:
 
     def remembered(self, name: str, inputs: object, kind: type[T], work: Callable[[], T]) -> T:
         """See `Source.remembered`."""
-        key, version = f"result {name}", digest(code_digest(*READING), inputs)
+        key, version = f"result {name}", fingerprint(code_fingerprint(*READING), inputs)
         match self.get(key, tuple[str, msgspec.Raw]):
             case (stored, msgspec.Raw() as result) if stored == version:
                 self._reused(key)

@@ -1,5 +1,10 @@
-"""Simplifying a shape as it arrives. A bearing needs a few hundred points, and a map on Commons may have 100,000."""
+"""Simplifying a shape as it arrives, and finding the shapes that touch.
 
+A bearing needs a few hundred points, and a map on Commons may have 100,000.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -71,3 +76,30 @@ def _ring(positions: Any) -> Any:
         unwrapped = np.unwrap(ring[:, 0], period=360)
         ring[:, 0] = unwrapped if abs(unwrapped[0] - unwrapped[-1]) < 180 else ring[:, 0]  # not around a pole
     return ring
+
+
+class ShapeIndex:
+    """Each answer takes about the same time, however many shapes there are."""
+
+    def __init__(self, geometries: Mapping[str, Any]) -> None:
+        import shapely
+
+        self._geometries, self._ids = geometries, [*geometries]
+        self._tree = shapely.STRtree([*geometries.values()])
+
+    @classmethod
+    def of(cls, shapes: Mapping[str, Shape | Unavailable]) -> "ShapeIndex":
+        """From GeoJSON. A malformed shape touches nothing."""
+        import shapely
+
+        geometries = {}
+        for id_, shape in shapes.items():
+            with suppress(IndexError, KeyError, TypeError, ValueError):
+                if not isinstance(shape, Unavailable):
+                    geometries[id_] = shapely.MultiPolygon(polygons(shape))
+        return cls(geometries)
+
+    def touching(self, id_: str) -> list[str]:
+        """Be it only at a corner."""
+        found = self._tree.query(self._geometries.get(id_), "dwithin", TOUCHING).tolist()
+        return [self._ids[number] for number in sorted(found) if self._ids[number] != id_]

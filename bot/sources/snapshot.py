@@ -11,17 +11,16 @@ from typing import Annotated, Any, TypeVar
 import ijson
 import msgspec
 
-from bot.domain.entities import current_texts, decode_entity, parse_item
-from bot.domain.errors import UsageError
+from bot.domain.entity_json import current_texts, decode_entity, parse_item
 from bot.domain.places import Absence, Article, Item, Shape, Unavailable
-from bot.domain.stopping import Stop, Stopped
-from bot.domain.text_files import read_text
 from bot.settings import Settings
 from bot.sources.base import Wanted
+from bot.sources.candidate_conditions import PART_OF_SITE
 from bot.sources.key_value_file import KeyValueFile, OnDemand
-from bot.sources.selection import PART_OF_SITE
-from bot.sources.shapes import simplified
-from bot.sources.touching import ShapeIndex
+from bot.sources.shapes import ShapeIndex, simplified
+from bot.util.errors import UsageError
+from bot.util.input_files import read_text
+from bot.util.stopping import Stop, Stopped
 
 T = TypeVar("T")
 

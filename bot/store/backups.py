@@ -9,10 +9,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.domain.errors import Failure, UsageError
 from bot.settings import Settings
 from bot.store.database import connect, count_rows, without_secrets, writing
 from bot.store.schema import metadata, proposals, runs
+from bot.util.errors import Failure, UsageError
 
 ROWS_AT_ONCE = 500
 BACKUPS = "backups"

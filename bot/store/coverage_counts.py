@@ -7,9 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 from msgspec import msgpack
 
-from bot.domain.digests import code_digest, digest
-from bot.domain.notes import Gap, Lack
-from bot.domain.outcomes import Excluded, Forbidden, Invalid, Protected
+from bot.domain.edit_outcomes import Excluded, Forbidden, Invalid, Protected
+from bot.domain.gaps import Gap, Lack
 from bot.domain.places import Place
 from bot.domain.proposals import READER, Found, Proposal
 from bot.domain.tasks import COVERED_TASK
@@ -19,6 +18,7 @@ from bot.store.policy import DEMO, Policy, Status
 from bot.store.schema import COUNTS, batches, insert_new, memberships, outcomes, outlines, places, proposals, regions
 from bot.store.search import fold
 from bot.store.serialization import as_json, decoder
+from bot.util.fingerprints import code_fingerprint, fingerprint
 
 SQUARE = 2
 """Degrees: the side of a square in the world map's grid."""
@@ -113,7 +113,7 @@ def count_stale(engine: sa.Engine, policy: Policy, up_to: int) -> int:
 
 
 def _key(policy: Policy) -> str:
-    return digest(policy, READER, code_digest("store"))
+    return fingerprint(policy, READER, code_fingerprint("store"))
 
 
 def _stale(key: str) -> list[sa.ColumnElement[bool]]:

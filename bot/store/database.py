@@ -14,10 +14,10 @@ from sqlalchemy.exc import DBAPIError as DBAPIError
 from sqlalchemy.exc import OperationalError as OperationalError
 from sqlalchemy.exc import SQLAlchemyError as SQLAlchemyError
 
-from bot.domain.errors import Failure, UsageError
 from bot.settings import Settings
 from bot.store.migrations import migrate
 from bot.store.schema import now as now
+from bot.util.errors import Failure, UsageError
 
 TOOLSDB_HOST = "tools.db.svc.wikimedia.cloud"
 

@@ -12,11 +12,11 @@ import sqlalchemy as sa
 
 from bot.domain.compass import POINTS, Direction, in_words, on_opposite_sides
 from bot.domain.decisions import SENT, ReviewerDecision, Word, not_taken_back
-from bot.domain.errors import Failure
 from bot.domain.proposals import State
 from bot.store.borders import LARGEST_ID, Record, lock, mirror_of, restate, with_ids
 from bot.store.schema import decisions, history, insert_new, now, proposals, reviewers
 from bot.store.serialization import directions_in
+from bot.util.errors import Failure
 
 LONGEST_NOTE = 10_000
 UNDECIDED = (State.OPEN, State.SILENT)

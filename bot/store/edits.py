@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from bot.domain.decisions import SENT
+from bot.domain.edit_outcomes import Doubted, Outcome, ReviewerBlocked, Saved, Undone
 from bot.domain.edits import Edit, Purpose, Stage, Step
-from bot.domain.outcomes import Doubted, Outcome, ReviewerBlocked, Saved, Undone
 from bot.domain.proposals import NEEDS_A_DIRECTION, State, TaskName
 from bot.settings.editing import Editing
 from bot.store.batches import Batch

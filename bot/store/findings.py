@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bot.domain.compass import Direction
 from bot.domain.evidence import ApprovedBack
-from bot.domain.gate import Verdict
 from bot.domain.proposals import Proposal, State, TaskName
+from bot.domain.write_thresholds import Verdict
 from bot.store.borders import RECORDS, Ends, Record, among, ends_of, fetch, from_rows, of_places
 from bot.store.merged_items import Vetoes
 from bot.store.policy import Policy, Status

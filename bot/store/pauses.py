@@ -2,8 +2,8 @@
 
 import sqlalchemy as sa
 
-from bot.domain.notices import Happening
 from bot.domain.tasks import TaskName
+from bot.domain.watch_notices import Happening
 from bot.settings import Settings
 from bot.store.spot_checks import recent_rate
 from bot.store.watch import untold

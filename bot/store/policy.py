@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from bot.domain import gate
-from bot.domain.gate import LOW_CONFIDENCE, MIRROR_VETOED, Decision, Verdict, decide
+from bot.domain import write_thresholds
 from bot.domain.proposals import READER, Proposal, Reason, State, TaskName
+from bot.domain.write_thresholds import LOW_CONFIDENCE, MIRROR_VETOED, Decision, Verdict, decide
 from bot.settings import Settings
 from bot.store.borders import FACTS, Facts, Record, models_key
 from bot.store.schema import proposals
@@ -81,9 +81,9 @@ GATE_RULES = (
 
 RULES = (
     *GATE_RULES,
-    HoldRule(lambda it, policy: it.points > policy.max_directions, lambda _: gate.TOO_MANY_DIRECTIONS),
-    HoldRule(lambda it, policy: it.off_opposite > policy.max_off_opposite, lambda _: gate.NOT_OPPOSITE),
-    HoldRule(lambda it, policy: it.off_map > policy.max_off_map, lambda _: gate.OFF_THE_MAP),
+    HoldRule(lambda it, policy: it.points > policy.max_directions, lambda _: write_thresholds.TOO_MANY_DIRECTIONS),
+    HoldRule(lambda it, policy: it.off_opposite > policy.max_off_opposite, lambda _: write_thresholds.NOT_OPPOSITE),
+    HoldRule(lambda it, policy: it.off_map > policy.max_off_map, lambda _: write_thresholds.OFF_THE_MAP),
     HoldRule(lambda it, _: it.hold != "", lambda it: it.hold),
     HoldRule(  # where a doubt holds it already, this would only say the same again
         lambda it, policy: (it.doubts == "") & _all(it.task != task for task in policy.unreviewed_tasks),
@@ -137,10 +137,10 @@ class Policy:
             return [proposal.skipped]
         decision, reason = decide(proposal, self)
         further = (Reason(rule.reason(facts)) for rule in RULES[len(GATE_RULES) :] if rule.applies(facts, self))
-        broken = {each.kind: each for each in gate.broken_conditions(proposal, self)}
-        first = [] if decision is Decision.WRITE or reason.kind == gate.TOO_NEW else [reason]
+        broken = {each.kind: each for each in write_thresholds.broken_conditions(proposal, self)}
+        first = [] if decision is Decision.WRITE or reason.kind == write_thresholds.TOO_NEW else [reason]
         found = [*first, *proposal.doubts, *(broken.get(each.kind, each) for each in further)]
-        return list(dict.fromkeys([*found, *filter(None, [gate.too_new(proposal, self)])]))
+        return list(dict.fromkeys([*found, *filter(None, [write_thresholds.too_new(proposal, self)])]))
 
     def verdict(self, finding: Proposal, record: Record | None) -> Verdict:
         """What a run and `explain` say of a finding, given the record of its border."""

@@ -7,7 +7,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.domain.chunks import chunked
 from bot.domain.proposals import State, TaskName
 from bot.store import statistics
 from bot.store.borders import RECORDS, Record, among, fetch, with_ids
@@ -15,6 +14,7 @@ from bot.store.policy import NOT_PROPOSALS, WRITABLE, Policy, Status
 from bot.store.schema import handouts, history, now, outcomes, proposals, readings, sightings
 from bot.store.search import entries, fold, has_entry, matching_names
 from bot.store.serialization import directions_in
+from bot.util.chunks import chunked
 
 PAGE = 50
 AT_ONCE = 500

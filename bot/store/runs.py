@@ -12,12 +12,10 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
-from bot.domain.chunks import chunked
 from bot.domain.decisions import SENT, standing
-from bot.domain.errors import UsageError
-from bot.domain.gate import Decision, Verdict, decide
 from bot.domain.proposals import DISCARDED, NEEDS_A_DIRECTION, Found, Proposal, State, TaskName
 from bot.domain.tasks import COVERED_TASK
+from bot.domain.write_thresholds import Decision, Verdict, decide
 from bot.settings.review import OPERATOR
 from bot.store import coverage_counts
 from bot.store.batches import has_died
@@ -42,6 +40,8 @@ from bot.store.merged_items import Vetoes
 from bot.store.policy import GAINSAID, NOT_PROPOSALS, Policy
 from bot.store.schema import findings, history, insert_new, now, proposals, readings, runs, sightings
 from bot.store.serialization import as_json, unpack
+from bot.util.chunks import chunked
+from bot.util.errors import UsageError
 
 ROWS_AT_ONCE = 500
 IN_FORCE = (State.APPROVED, State.REJECTED, State.DISPUTED, *SENT)

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from bot.domain.compass import Direction
 from bot.domain.decisions import Word, not_taken_back
+from bot.domain.error_rates import RECENT, ErrorRate, Judgement
 from bot.domain.proposals import Proposal, State, TaskName
-from bot.domain.retractions import JUDGED_WRONG, removal
-from bot.domain.spot_checks import RECENT, ErrorRate, Judgement
+from bot.domain.removals import JUDGED_WRONG, removal
 from bot.store.borders import Record, lock, with_ids
 from bot.store.database import writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw

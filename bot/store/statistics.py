@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import msgspec
 import sqlalchemy as sa
 
+from bot.domain.edit_outcomes import Saved
 from bot.domain.edits import Edit, Purpose
-from bot.domain.gate import Decision
-from bot.domain.outcomes import Saved
 from bot.domain.proposals import State, TaskName
+from bot.domain.write_thresholds import Decision
 from bot.store.batches import is_alive
 from bot.store.borders import FACTS, RECORDS, Record, fetch
 from bot.store.edits import UNSETTLED, edit_from_row

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.domain.chunks import chunked
 from bot.domain.decisions import SENT
-from bot.domain.digests import digest
 from bot.domain.edits import Edit, Purpose
-from bot.domain.notices import Happening, Notice
 from bot.domain.proposals import Proposal, State, TaskName
+from bot.domain.watch_notices import Happening, Notice
 from bot.store.borders import ROWS, among, ends_of, fetch
 from bot.store.database import writing
 from bot.store.edits import UNSETTLED, Addition, edit_from_row, mark_reverted
@@ -21,6 +19,8 @@ from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 from bot.store.schema import additions, batches, edits, insert_new, marks, notices, now, proposals, rounds, runs
 from bot.store.serialization import as_json, decoder
+from bot.util.chunks import chunked
+from bot.util.fingerprints import fingerprint
 
 AT_ONCE = 500
 WATCH = "watch"
@@ -236,4 +236,4 @@ def _latest(
 def _add_notice(connection: sa.Connection, wiki: str, notice: Notice, key: object) -> None:
     """Unless one with the same key is there, so that nothing is told twice."""
     row = {"wiki": wiki, "what": notice.what, "revision": notice.revision, "body": as_json(notice)}
-    connection.execute(insert_new(notices).values(**row, fingerprint=digest(wiki, notice.what, key)))
+    connection.execute(insert_new(notices).values(**row, fingerprint=fingerprint(wiki, notice.what, key)))

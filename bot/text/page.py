@@ -10,14 +10,14 @@ from functools import cache, partial
 from itertools import chain
 
 from bot.domain.places import Article, site_language
-from bot.text.blocks import OPAQUE, Block, Cell, Entry, Link, Paragraph, Table, Template, Text
-from bot.text.conventions import conventions, form_of
-from bot.text.marks import BREAK, GAP, LINK_END, LINK_START, NOTHING, ROW, TEMPLATE, tidy, without_marks
-from bot.text.rendering import MAX_SENTENCE, Fields, Renderer, read_template
-from bot.text.splitting import split
+from bot.text.html_tags import unsealed
+from bot.text.language_markup import conventions, form_of
+from bot.text.marked_text import BREAK, GAP, LINK_END, LINK_START, NOTHING, ROW, TEMPLATE, tidy, without_marks
+from bot.text.page_blocks import OPAQUE, Block, Cell, Entry, Link, Paragraph, Table, Template, Text
+from bot.text.sentences import split
 from bot.text.tables import OpenTable
-from bot.text.tags import unsealed
-from bot.text.wikitext import Brackets, Node, parse
+from bot.text.templates_and_links import MAX_SENTENCE, Fields, Renderer, read_template
+from bot.text.wikitext_tree import Brackets, Node, parse
 
 __all__ = [
     "MAX_SENTENCE",

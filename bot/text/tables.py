@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from bot.text.blocks import Cell, Table, Text
-from bot.text.marks import ROW
-from bot.text.rendering import Renderer
+from bot.text.marked_text import ROW
+from bot.text.page_blocks import Cell, Table, Text
+from bot.text.templates_and_links import Renderer
 
 MAX_SPAN = 30
 """Spans are filled in up to this column and for this many rows, so that a short page cannot ask for a huge table."""

@@ -6,25 +6,25 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.borders.articles import ArticleRequest, ReadArticle, articles_by_place
+from bot.borders.gather.articles import ArticleRequest, ReadArticle, articles_by_place
 from bot.borders.readers import Claim
-from bot.domain.age import AgeRule
+from bot.domain.age_rule import AgeRule
 from bot.domain.compass import Direction, in_words
 from bot.domain.edits import Step
 from bot.domain.evidence import Quote, Stance, article_name
 from bot.domain.places import Absence, Article, Item, Unavailable, readable
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.references import quotes_for
-from bot.domain.statements import snaks_of
-from bot.domain.stopping import Stop
+from bot.domain.statement_json import snaks_of
 from bot.edits.checks.cited_articles import Passages, owner_of
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.live.cache import Cache
 from bot.sources.live.source import LiveSource
+from bot.util.stopping import Stop
 from bot.wiki.api import Wiki
+from bot.wiki.older_revisions import was_reverted
 from bot.wiki.pages import read_revision_ids
-from bot.wiki.settled import was_reverted
 
 REVERTED = Reason("the revision that the bot cited was reverted")
 SAYS_OTHERWISE = Reason("the article now gives another direction")

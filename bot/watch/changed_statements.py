@@ -9,14 +9,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction, in_words
-from bot.domain.digests import digest
 from bot.domain.edits import Step
-from bot.domain.statements import Json, entity_in, find_statement, parts, qualifier_parts, qualifiers_of, without
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import Json, entity_in, find_statement, parts, qualifier_parts, qualifiers_of, without
+from bot.domain.wikidata_ids import Vocabulary
 from bot.edits.checks.item_history import MOST_LISTED
+from bot.util.fingerprints import fingerprint
 from bot.wiki.api import Wiki
+from bot.wiki.older_revisions import CONTENT
 from bot.wiki.pages import revisions_in
-from bot.wiki.settled import CONTENT
 
 KINDS = {"mainsnak": "value", "rank": "rank", "qualifier": "qualifiers", "reference": "references"}
 
@@ -57,8 +57,8 @@ def directions_of(statement: Json | None, ids: Vocabulary) -> Collection[Directi
     return ids.points_of(values)
 
 
-def fingerprint(statement: Json | None) -> str:
-    return digest(sorted(parts(statement)))
+def statement_fingerprint(statement: Json | None) -> str:
+    return fingerprint(sorted(parts(statement)))
 
 
 def last_change(wiki: Wiki, entity: Json, statement: str, since: int) -> Json:

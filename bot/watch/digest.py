@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 
-from bot.domain.notices import Happening, Notice
-from bot.domain.spot_checks import ErrorRate
+from bot.domain.error_rates import ErrorRate
 from bot.domain.tasks import TaskName
+from bot.domain.watch_notices import Happening, Notice
 from bot.settings import Settings
 from bot.store import statistics, watch
 from bot.store.backups import backups_in

@@ -5,14 +5,11 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.domain import retractions
-from bot.domain.chunks import chunked
-from bot.domain.errors import UsageError
-from bot.domain.notices import Happening, Notice
+from bot.domain import removals
 from bot.domain.places import Unavailable
 from bot.domain.proposals import Proposal, State
-from bot.domain.statements import Json, find_statement
-from bot.domain.stopping import Stop, Stopped
+from bot.domain.statement_json import Json, find_statement
+from bot.domain.watch_notices import Happening, Notice
 from bot.edits.checks.recent_reverts import stands
 from bot.edits.checks.stop_and_talk_pages import note_messages
 from bot.edits.saving.wikibase_requests import deleted_or_merged
@@ -22,8 +19,11 @@ from bot.store.edits import Addition
 from bot.store.policy import Policy
 from bot.store.spot_checks import propose_removals
 from bot.store.watch import Mark, Marks, can_propose, last_account, put_retractions
+from bot.util.chunks import chunked
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop, Stopped
 from bot.watch.changed_articles import Sources, cited_quotes
-from bot.watch.changed_statements import difference, fingerprint, last_change, own_reference
+from bot.watch.changed_statements import difference, last_change, own_reference, statement_fingerprint
 from bot.wiki.api import NAMES_PER_REQUEST, Wiki
 from bot.wiki.entities import read_entities
 from bot.wiki.errors import LoginFailed
@@ -69,7 +69,16 @@ class Round:
         record, edit, step = addition
         quotes = cited_quotes(record.proposal, record.directions, step) if step.adds_a_claim else ()
         cited = (quotes[0].site, quotes[0].title, quotes[0].revision) if quotes else ("", "", 0)
-        return Mark(record.id, edit.id, self._wiki.url, edit.item, edit.revision, fingerprint(step.after), True, *cited)
+        return Mark(
+            record.id,
+            edit.id,
+            self._wiki.url,
+            edit.item,
+            edit.revision,
+            statement_fingerprint(step.after),
+            True,
+            *cited,
+        )
 
     def _check_items(self) -> None:
         limit, checked = self._settings.limits.entity, self._marks.items()
@@ -101,14 +110,14 @@ class Round:
             statement = find_statement(entity, step.statement)
             words, says_otherwise = difference(step, statement, self._settings.ids)
             is_own = not (is_reverted or says_otherwise or record.state is State.REVERTED)
-            new = new._replace(statement=fingerprint(statement), is_own=is_own)
+            new = new._replace(statement=statement_fingerprint(statement), is_own=is_own)
             notice = replace(notice, detail=words)
             if new.statement != mark.statement and words:
                 notice = _made_by(notice, last_change(self._wiki, entity, step.statement, mark.item_revision))
             reference = own_reference(step, statement) if says_otherwise else None
             if reference and new.statement != mark.statement:
-                why = retractions.MISLEADING_REFERENCE._replace(detail=words)
-                notice = self._propose(addition, notice, retractions.removal(_as_written(addition), reference, why))
+                why = removals.MISLEADING_REFERENCE._replace(detail=words)
+                notice = self._propose(addition, notice, removals.removal(_as_written(addition), reference, why))
         if new.statement != mark.statement:
             if not (new.is_own and mark.is_own):
                 self._proposed.setdefault((mark.item, record.id), None)
@@ -136,8 +145,8 @@ class Round:
         if lost := sources.lost(written, quotes):
             why, quote = lost.reason, quotes[0]
             notice = Notice(Happening.SOURCE, quote.title, str(why), record.claim, quote.site, lost.revision)
-            corrections = [retractions.correction(written, step, why, lost.instead)] if lost.instead else []
-            removal = retractions.removal(written, step, why)
+            corrections = [removals.correction(written, step, why, lost.instead)] if lost.instead else []
+            removal = removals.removal(written, step, why)
             self._notices[record.id] = self._propose(addition, notice, *corrections, removal)
 
     def _propose(self, addition: Addition, notice: Notice, *choices: Proposal) -> Notice:

@@ -18,14 +18,14 @@ import requests
 from requests.cookies import extract_cookies_to_jar
 from urllib3.exceptions import MaxRetryError
 
-from bot.domain.errors import UsageError
-from bot.domain.statements import Json
-from bot.domain.stopping import Stop
+from bot.domain.statement_json import Json
 from bot.settings import Settings
 from bot.settings.wikis import LOOPBACK
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop
 from bot.wiki import errors
-from bot.wiki.client import Client, RequestSize, user_agent
 from bot.wiki.login import HOW_TO_LOG_IN, BotPassword, Login, OAuth, login_from_environment
+from bot.wiki.pace_and_retries import Client, RequestSize, user_agent
 from bot.wiki.user_config import ignored_config_hint, import_pywikibot
 
 Value = str | int | float | bool | Collection[str] | None

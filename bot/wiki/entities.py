@@ -6,9 +6,9 @@ from typing import Any, TypedDict
 import msgspec
 from msgspec import Raw
 
-from bot.domain.chunks import chunked
 from bot.domain.places import Absence, Unavailable, as_item_id
-from bot.domain.statements import Json
+from bot.domain.statement_json import Json
+from bot.util.chunks import chunked
 from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
 from bot.wiki.errors import ApiError, NoReply
 

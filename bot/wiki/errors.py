@@ -7,7 +7,7 @@ from typing import Any
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from bot.domain.errors import Failure
+from bot.util.errors import Failure
 
 
 class ServiceError(Failure):

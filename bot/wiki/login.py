@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from bot.domain.errors import UsageError
+from bot.util.errors import UsageError
 
 
 @dataclass(frozen=True)

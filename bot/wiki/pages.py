@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.domain.places import Absence, Article, Unavailable
-from bot.domain.statements import Json
+from bot.domain.statement_json import Json
 from bot.wiki.api import Value, Wiki
 
 TITLE = re.compile(r"[^\x00-\x1f\x7f|\[\]{}<>]{1,255}")

@@ -13,13 +13,13 @@ import msgspec
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import QueryBadFormed, SPARQLWrapperException
 
-from bot.domain.chunks import chunked
-from bot.domain.errors import UsageError
 from bot.domain.places import as_item_id
-from bot.domain.stopping import Stop
 from bot.settings.wikis import Wikis
+from bot.util.chunks import chunked
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop
 from bot.wiki import errors
-from bot.wiki.client import Client, user_agent
+from bot.wiki.pace_and_retries import Client, user_agent
 
 R = TypeVar("R")
 

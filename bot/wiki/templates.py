@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from bot.domain.chunks import chunked
+from bot.util.chunks import chunked
 from bot.wiki.api import Wiki
 
 AT_ONCE = 100

@@ -10,9 +10,9 @@ from http.cookiejar import DefaultCookiePolicy
 from pathlib import Path
 from typing import Any
 
-from bot.domain.errors import UsageError
 from bot.settings import Settings
 from bot.settings.files import in_own_clone
+from bot.util.errors import UsageError
 
 NAME = "user-config.py"
 

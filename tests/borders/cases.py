@@ -1,6 +1,6 @@
 """What the tests of the borders task share."""
 
-from bot.domain.gate import decide
+from bot.domain.write_thresholds import decide
 from bot.settings import Gate
 
 NORTH, SOUTH = "Q659", "Q667"

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.borders.confidence import confidence
-from bot.domain.gate import LOW_CONFIDENCE, decide
+from bot.domain.write_thresholds import LOW_CONFIDENCE, decide
 from bot.settings import Gate
 
 

@@ -108,7 +108,7 @@ def test_only_a_whole_border_of_today_is_written(towns, given, expected):
 
 def test_a_map_of_points_loads_no_geometry_library():
     code = (
-        "import sys; from bot.borders.bearings import *\n"
+        "import sys; from bot.borders.map_evidence import *\n"
         "here, there = MappedPlace(Place('Q1', '', (1, 1))), MappedPlace(Place('Q2', '', (1, 2)))\n"
         "assert BorderMaps().of(here, there).survey\n"
         "assert not {'numpy', 'shapely'} & sys.modules.keys()"

@@ -5,9 +5,9 @@ import pytest
 from bot.borders import doubts
 from bot.domain.compass import Direction
 from bot.domain.evidence import Stance
-from bot.domain.gate import LOW_CONFIDENCE
-from bot.domain.notes import Lack
-from bot.domain.statements import snak
+from bot.domain.gaps import Lack
+from bot.domain.statement_json import snak
+from bot.domain.write_thresholds import LOW_CONFIDENCE
 from bot.settings import Gate
 from tests.borders.cases import NORTH, SAYS_NORTH, SOUTH, outcome
 from tests.snapshots import box, page

@@ -1,4 +1,4 @@
-from bot.cli.run import DEMO
+from bot.cli.commands.run import DEMO
 from tests.snapshots import kelmar, page, save
 from tests.sources.world import claim, entity
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.domain.compass import Direction
 from bot.domain.evidence import Bearing, Quote, Stance, StatementBack
-from bot.domain.gate import NOT_OPPOSITE, OFF_THE_MAP, TOO_MANY_DIRECTIONS, broken_conditions
+from bot.domain.write_thresholds import NOT_OPPOSITE, OFF_THE_MAP, TOO_MANY_DIRECTIONS, broken_conditions
 from bot.settings import Gate
 from tests.factories import proposal
 

@@ -3,7 +3,7 @@
 from bot.borders.readers.language import language_of
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.places import site_language
-from bot.domain.vocabulary import LANGUAGES, Vocabulary
+from bot.domain.wikidata_ids import LANGUAGES, Vocabulary
 from bot.languages import CODES
 
 

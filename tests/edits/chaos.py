@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from bot.domain.edits import Stage
 from bot.domain.proposals import State
-from bot.domain.statements import entity_in
+from bot.domain.statement_json import entity_in
 from bot.store.edits import unsettled
 from bot.store.schema import additions, edits
 from tests.edits.site import POINTS

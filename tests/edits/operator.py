@@ -3,7 +3,6 @@
 from itertools import groupby
 
 from bot.domain.proposals import State
-from bot.domain.stopping import Stop
 from bot.edits.apply import apply
 from bot.edits.due_edits import Plan
 from bot.edits.saving.batch_runner import BatchResult, Session
@@ -13,6 +12,7 @@ from bot.settings import Settings
 from bot.store.borders import RECORDS, fetch
 from bot.store.edits import UndoTarget, reopen
 from bot.store.queue import DUE
+from bot.util.stopping import Stop
 from tests import factories
 
 NOTHING = BatchResult("", 0, {}, "finished", [], [])

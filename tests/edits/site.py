@@ -12,8 +12,8 @@ import requests
 from bot.domain.evidence import Hierarchy, Quote, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import READER, Proposal, TaskName
-from bot.domain.statements import entity_in, find_statement, item_snak, snak, statements_of
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import entity_in, find_statement, item_snak, snak, statements_of
+from bot.domain.wikidata_ids import Vocabulary
 from tests import factories
 from tests.servers.wikibase import ADMIN, BOT, HUMAN, PASSWORD, Client, Proxy, Wikibase
 

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.proposals import State
-from bot.domain.statements import entity_in, snak, statements_of
+from bot.domain.statement_json import entity_in, snak, statements_of
 from bot.settings import Gate
 from bot.store.policy import WRITABLE
 from bot.store.queue import Filter

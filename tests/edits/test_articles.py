@@ -5,11 +5,11 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from bot.borders.evidence_weighing import weighed
 from bot.borders.readers import read
-from bot.borders.weighing import weighed
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item
-from bot.domain.statements import entity_in
+from bot.domain.statement_json import entity_in
 from bot.settings import Settings
 from tests.servers.wikibase import Wikibase
 

@@ -7,16 +7,17 @@ import pytest
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from bot.cli import app, edit_commands
-from bot.domain.errors import UsageError
+from bot.cli import app
+from bot.cli.commands import apply_undo_status
 from bot.domain.places import Place
-from bot.domain.stopping import Stop
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop
 from tests.servers.wikibase import faults
 
 
 @pytest.fixture
 def command(monkeypatch):
-    monkeypatch.setattr(edit_commands, "stop_on_signals", Stop)  # leave the test process its own signal handlers
+    monkeypatch.setattr(apply_undo_status, "stop_on_signals", Stop)  # leave the test process its own signal handlers
     return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 

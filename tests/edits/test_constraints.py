@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.domain.statements import item_snak, snak
+from bot.domain.statement_json import item_snak, snak
 from bot.settings.editing import ConstraintIds
 from tests.edits.site import claim
 

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from bot.domain.errors import Failure
 from bot.domain.proposals import State
-from bot.domain.stopping import Stop
+from bot.util.errors import Failure
+from bot.util.stopping import Stop
 from tests.servers.wikibase import faults
 from tests.servers.wikibase.state import NEWCOMER
 

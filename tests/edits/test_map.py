@@ -4,7 +4,7 @@ from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.evidence import ApprovedBack, Line, Stance, StatementBack
 from bot.domain.places import Place
 from bot.domain.proposals import READER, Proposal, TaskName
-from bot.domain.statements import entity_in, statements_of
+from bot.domain.statement_json import entity_in, statements_of
 from bot.store.database import writing
 from bot.store.decisions import Reviewer, Seen
 from tests.edits.site import claim

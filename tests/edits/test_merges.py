@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from bot.domain.places import Place
 from bot.domain.proposals import State
-from bot.domain.statements import entity_in, statements_of
+from bot.domain.statement_json import entity_in, statements_of
 from bot.store.database import connect
 from tests.edits.operator import Operator
 

@@ -3,12 +3,12 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.borders.neighbours.weighing import weighed
+from bot.borders.neighbours.evidence_weighing import weighed
 from bot.domain.compass import Direction
 from bot.domain.evidence import Line, Quote, SharedBorder, Stance, StatementBack
 from bot.domain.places import Place
 from bot.domain.proposals import READER, Proposal, State, TaskName
-from bot.domain.statements import entity_in, item_snak, snak, snak_as_text, statements_of
+from bot.domain.statement_json import entity_in, item_snak, snak, snak_as_text, statements_of
 from bot.settings import Settings
 from bot.store.database import connect
 from tests.edits.operator import Operator

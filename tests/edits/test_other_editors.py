@@ -3,7 +3,7 @@
 import pytest
 
 from bot.domain.proposals import State
-from bot.domain.statements import entity_in
+from bot.domain.statement_json import entity_in
 from bot.store.edits import unsettled
 from tests.servers.wikibase import faults
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.domain.proposals import State
-from bot.domain.statements import statements_of
+from bot.domain.statement_json import statements_of
 from bot.store.database import connect
 from tests.edits.operator import Operator
 from tests.edits.site import claim

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
-from bot.domain.statements import entity_in
+from bot.domain.statement_json import entity_in
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from bot.domain.proposals import State
-from bot.domain.statements import snak
+from bot.domain.statement_json import snak
 from bot.store.edits import unsettled
 from tests.edits.site import POINTS, cite, deleted_item
 from tests.servers.wikibase import faults

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from bot.domain.stopping import Stop
 from bot.edits.checks.stop_and_talk_pages import read_stop_pages
 from bot.edits.saving.wikibase_requests import Repository
 from bot.settings import Settings
+from bot.util.stopping import Stop
 from tests.servers.wikibase import Client, Proxy
 
 

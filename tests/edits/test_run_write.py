@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.domain.statements import snak
+from bot.domain.statement_json import snak
 
 LEAD = "'''Arden''' is a country. It is bordered by [[Brill]] to the north and [[Corvia]] to the east."
 

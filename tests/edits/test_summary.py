@@ -3,8 +3,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.borders.change import AddDirections
-from bot.domain.vocabulary import Vocabulary
+from bot.borders.item_change import AddDirections
+from bot.domain.wikidata_ids import Vocabulary
 from bot.edits import edit_summary
 from tests.factories import proposal
 

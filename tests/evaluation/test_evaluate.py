@@ -4,13 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
-from bot.domain.statistics import wilson_interval
-from bot.domain.vocabulary import LANGUAGES
+from bot.domain.error_rates import wilson_interval
+from bot.domain.wikidata_ids import LANGUAGES
 from bot.evaluation import Method
 from bot.evaluation.labels import read_labels
 from bot.evaluation.methods import answers
 from bot.evaluation.metrics import Answer
-from bot.evaluation.published import Inference, cases
+from bot.evaluation.paper_baselines import Inference, cases
 from bot.evaluation.report import text_lines
 from bot.evaluation.sample import write_sample
 from bot.sources.snapshot import Snapshot

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.domain.errors import UsageError
 from bot.domain.proposals import State
 from bot.exchange import decision_sheet
 from bot.exchange.decision_import import import_decisions
 from bot.review.cards import card_of
+from bot.util.errors import UsageError
 from tests.factories import mapped_pair, set_state, store
 from tests.review.samples import records, states
 

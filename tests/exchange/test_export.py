@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from bot.domain.compass import POINTS, Direction
 from bot.domain.evidence import ApprovedBack, Quote, Stance, StatementBack
 from bot.domain.proposals import Reason
-from bot.domain.statements import snak
+from bot.domain.statement_json import snak
 from bot.exchange import csv_and_json, export, wikitext
 from bot.review.card_html import full_card
 from bot.review.cards import card_of

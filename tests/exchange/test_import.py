@@ -5,13 +5,13 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
-from bot.domain.errors import UsageError
 from bot.domain.proposals import State
 from bot.domain.tasks import TaskName
 from bot.exchange import decision_sheet
 from bot.exchange.decision_import import import_decisions
 from bot.review.cards import card_of
 from bot.store.database import connect
+from bot.util.errors import UsageError
 from tests.exchange.sheets import edited
 from tests.factories import DOUBT, set_state, store
 from tests.review.samples import records, states, suburb, waiting

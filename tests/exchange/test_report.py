@@ -5,9 +5,9 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
+from bot.domain.error_rates import wilson_interval
 from bot.domain.evidence import Line, Stance
 from bot.domain.proposals import State, TaskName
-from bot.domain.statistics import wilson_interval
 from bot.exchange.approval_report import Applicant, ApprovalReport
 from bot.settings import Settings
 from bot.store.runs import Run

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.wikidata_ids import Vocabulary
 from tests.servers.wikibase import BOT, PASSWORD
 from tests.sources.world import entity
 

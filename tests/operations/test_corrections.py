@@ -3,8 +3,8 @@
 import json
 import re
 
-from bot.domain.statements import entity_in, snak
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import entity_in, snak
+from bot.domain.wikidata_ids import Vocabulary
 from tests.servers.wikibase import Client
 from tests.sources.world import claim, entity
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.domain.compass import Direction
-from bot.domain.statements import entity_in
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import entity_in
+from bot.domain.wikidata_ids import Vocabulary
 from bot.settings import Settings
 from tests.regions import DATA_SET, REGION, build_region
 from tests.review.chromium import chromium

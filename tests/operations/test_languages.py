@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from bot.domain.statements import entity_in
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import entity_in
+from bot.domain.wikidata_ids import Vocabulary
 from tests.sources.world import entity
 
 IDS = Vocabulary()

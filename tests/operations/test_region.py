@@ -4,8 +4,8 @@ import csv
 import json
 from collections import Counter
 
-from bot.domain.statements import entity_in
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import entity_in
+from bot.domain.wikidata_ids import Vocabulary
 from tests.sources.world import build_grid
 
 QUERY = """PREFIX wd: <http://www.wikidata.org/entity/>

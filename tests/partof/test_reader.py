@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.partof.corpus import Question
 from bot.partof.german import grammar, names
 from bot.partof.german.reader import read
 from bot.partof.relations import Level, Opening
+from bot.partof.sentence_files import Question
 from tests.partof.cases import LINES, parse
 
 CASES = [parse(line) for line in LINES]

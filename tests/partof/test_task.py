@@ -4,13 +4,13 @@ import msgspec
 import pytest
 
 from bot.domain.evidence import Stance
-from bot.domain.gate import Decision, decide
-from bot.domain.stopping import Stop
+from bot.domain.write_thresholds import Decision, decide
 from bot.partof.task import NEEDS_APPROVAL, PartOf
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.live import open_live
 from bot.sources.snapshot import Snapshot
+from bot.util.stopping import Stop
 from tests.partof.cases import DEMO
 from tests.sources.world import claim, entity
 

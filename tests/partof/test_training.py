@@ -6,12 +6,12 @@ import pickle
 import msgspec
 import pytest
 
-from bot.domain.errors import UsageError
-from bot.partof.corpus import Example, StatedRelation
 from bot.partof.learning import training
 from bot.partof.learning.features import pairs_in
 from bot.partof.learning.model import Classifier
 from bot.partof.relations import Opening
+from bot.partof.sentence_files import Example, StatedRelation
+from bot.util.errors import UsageError
 from tests.partof.cases import LINES, parse
 
 EXAMPLES = [

@@ -4,7 +4,6 @@ import pytest
 
 from bot.borders.task import Borders
 from bot.domain.proposals import State
-from bot.domain.stopping import Stop
 from bot.pipeline import shards_and_chunks
 from bot.pipeline.run import Pipeline
 from bot.pipeline.shards_and_chunks import WHOLE, Shard, in_scope
@@ -12,6 +11,7 @@ from bot.settings import Gate
 from bot.sources.snapshot import Snapshot
 from bot.store.database import open_database, writing
 from bot.store.runs import Ending, Run
+from bot.util.stopping import Stop
 from tests.factories import set_state
 from tests.review.samples import records
 from tests.snapshots import kelmar, page, save

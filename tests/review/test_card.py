@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from bot.borders.doubts import BLURRED
+from bot.domain.bearings import Survey
 from bot.domain.compass import Direction
 from bot.domain.evidence import STAND_INS, Bearing, Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, TaskName
-from bot.domain.surveys import Survey
 from bot.review.card_html import full_card
 from bot.review.cards import card_of
 from bot.review.translation import compass_in_english

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.domain.gate import LOW_CONFIDENCE
+from bot.domain.write_thresholds import LOW_CONFIDENCE
 from bot.review.web.app import create_app
 from bot.settings import Gate
 from tests.factories import DOUBT, proposal, store

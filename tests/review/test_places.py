@@ -6,10 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
-from bot.domain.gate import TOO_NEW
-from bot.domain.outcomes import Protected
+from bot.domain.edit_outcomes import Protected
 from bot.domain.places import Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State
+from bot.domain.write_thresholds import TOO_NEW
 from bot.review.border_rows import LISTS
 from bot.review.web.app import create_app
 from bot.settings import Settings

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.domain.errors import UsageError
-from bot.scope.names import ItemName
+from bot.scope.item_names import ItemName
 from bot.scope.options import Scope
+from bot.util.errors import UsageError
 
 ENTITY = "http://www.wikidata.org/entity/"
 

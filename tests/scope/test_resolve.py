@@ -2,13 +2,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.domain.errors import UsageError
-from bot.domain.stopping import Stop
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.settings.loading import load_settings
 from bot.sources.base import Wanted
-from bot.sources.opening import open_source
+from bot.sources.open_source import open_source
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop
 from bot.wiki.sparql import QueryService
 from tests.snapshots import save
 from tests.sources.world import entity

@@ -12,9 +12,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.cli.run import DEMO
+from bot.cli.commands.run import DEMO
 from bot.doctor.ids import DATATYPES
-from bot.domain.vocabulary import LANGUAGES, Vocabulary
+from bot.domain.wikidata_ids import LANGUAGES, Vocabulary
 from tests.servers.sparql import QueryService
 from tests.servers.wikibase import BOT, PASSWORD, Wikibase
 from tests.snapshots import read_lines

@@ -1,10 +1,10 @@
 import pytest
 
-from bot.domain.stopping import Stop
 from bot.scope.options import Scope
 from bot.settings import Settings
-from bot.sources import opening
+from bot.sources import open_source as opening
 from bot.sources.base import Wanted
+from bot.util.stopping import Stop
 from bot.wiki.api import Wiki
 
 

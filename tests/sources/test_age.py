@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.borders.task import Borders
-from bot.domain.gate import TOO_NEW, decide
 from bot.domain.places import Unavailable
-from bot.domain.stopping import Stop
+from bot.domain.write_thresholds import TOO_NEW, decide
 from bot.scope.options import Scope
 from bot.settings import Settings
-from bot.sources.saving import RecordingSource
 from bot.sources.snapshot import Snapshot
+from bot.sources.snapshot_saving import RecordingSource
+from bot.util.stopping import Stop
 from tests.snapshots import kelmar, read_lines, write_lines
 from tests.sources.world import entity, name_of, square
 

@@ -7,10 +7,10 @@ import pyproj
 import pytest
 import shapely
 
-from bot.domain.errors import UsageError
 from bot.domain.places import Item
-from bot.sources.boundaries import BoundaryFiles, Mismatch, WithBoundaries
+from bot.sources.boundary_matching import BoundaryFiles, Mismatch, WithBoundaries
 from bot.sources.snapshot import Snapshot
+from bot.util.errors import UsageError
 from tests.snapshots import boundary_file, polygon, read_lines, rectangle, save
 from tests.sources.world import claim, entity
 

@@ -3,8 +3,8 @@ from itertools import islice
 
 import pytest
 
-from bot.domain.errors import Failure, UsageError
 from bot.sources.base import Wanted
+from bot.util.errors import Failure, UsageError
 from tests.servers.wikibase import faults
 from tests.sources.world import COUNTRY, TOWN, claim, entity, square
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.domain.errors import UsageError
-from bot.domain.stopping import Stop, Stopped
 from bot.settings import Settings
 from bot.sources.base import Wanted
 from bot.sources.dump import candidates_in_dump
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop, Stopped
 from tests.sources.world import claim, entity
 
 ENTITIES = [

@@ -1,8 +1,8 @@
-from bot.domain.stopping import Stop
 from bot.sources.key_value_file import KeyValueFile
-from bot.sources.live import graph
-from bot.sources.live.graph import Backlinks
-from bot.sources.live.journal import Journal
+from bot.sources.live import linked_items
+from bot.sources.live.linked_items import Backlinks
+from bot.sources.live.listing_journal import Journal
+from bot.util.stopping import Stop
 from tests.servers.wikibase import faults
 
 
@@ -11,7 +11,7 @@ def linking(wiki, entity):
 
 
 def test_a_real_mediawiki_pages_through_the_items_that_link_to_a_property(live, open_wiki, monkeypatch):
-    monkeypatch.setattr(graph, "NAMES_PER_REQUEST", 2)
+    monkeypatch.setattr(linked_items, "NAMES_PER_REQUEST", 2)
     for title in ["Q7", "User:Q8", "Q5", "Help page", "Q9"]:
         live.wikipedia.put(title, "[[Property:P47]]")
     live.wikipedia.put("Q6", "[[Property:P48]]")

@@ -3,13 +3,13 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from bot.domain.errors import Failure
 from bot.domain.places import Absence, Article, Item, Unavailable
-from bot.domain.stopping import Stop
 from bot.scope.options import Scope
 from bot.settings import Settings
-from bot.sources.saving import RecordingSource
 from bot.sources.snapshot import Snapshot
+from bot.sources.snapshot_saving import RecordingSource
+from bot.util.errors import Failure
+from bot.util.stopping import Stop
 from tests.servers.wikibase import faults
 from tests.sources.world import disc, entity, square
 

@@ -2,13 +2,13 @@ import codecs
 
 import pytest
 
-from bot.domain.entities import parse_item
-from bot.domain.errors import UsageError
+from bot.domain.entity_json import parse_item
 from bot.domain.places import Absence
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.wikidata_ids import Vocabulary
 from bot.settings import Limits
 from bot.sources.base import Wanted
 from bot.sources.snapshot import Snapshot
+from bot.util.errors import UsageError
 from tests.snapshots import kelmar, save
 from tests.sources.world import claim, entity
 

@@ -1,10 +1,10 @@
 """What reviewers, runs and `apply` do to the store, and ways to look at the result."""
 
 from bot.domain.compass import PRINCIPAL_POINTS
+from bot.domain.edit_outcomes import Saved
 from bot.domain.edits import Edit, Purpose, Step
-from bot.domain.outcomes import Saved
 from bot.domain.proposals import TaskName
-from bot.domain.statements import extended, item_snak, snak
+from bot.domain.statement_json import extended, item_snak, snak
 from bot.exchange.approval_report import ApprovalReport
 from bot.exchange.quickstatements import commands
 from bot.review.cards import card_of

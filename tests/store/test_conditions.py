@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.domain import gate
+from bot.domain import write_thresholds
 from bot.domain.compass import Direction
 from bot.domain.evidence import Stance
 from bot.exchange.quickstatements import commands
@@ -26,10 +26,20 @@ def exported(connection, settings):
 @pytest.mark.parametrize(
     ("fields", "limit", "status", "reason"),
     [
-        ({"directions": ("north", "northeast")}, {"max_directions": 1}, Status.REVIEW, gate.TOO_MANY_DIRECTIONS),
-        ({"evidence": (QUOTE, THEIRS, BEARING)}, {"max_off_opposite": 0}, Status.REVIEW, gate.NOT_OPPOSITE),
-        ({"evidence": (QUOTE, replace(BEARING, off=45.5))}, {"max_off_map": 45}, Status.REVIEW, gate.OFF_THE_MAP),
-        ({"evidence": (NEW, BEARING)}, {}, Status.SKIP, gate.TOO_NEW),
+        (
+            {"directions": ("north", "northeast")},
+            {"max_directions": 1},
+            Status.REVIEW,
+            write_thresholds.TOO_MANY_DIRECTIONS,
+        ),
+        ({"evidence": (QUOTE, THEIRS, BEARING)}, {"max_off_opposite": 0}, Status.REVIEW, write_thresholds.NOT_OPPOSITE),
+        (
+            {"evidence": (QUOTE, replace(BEARING, off=45.5))},
+            {"max_off_map": 45},
+            Status.REVIEW,
+            write_thresholds.OFF_THE_MAP,
+        ),
+        ({"evidence": (NEW, BEARING)}, {}, Status.SKIP, write_thresholds.TOO_NEW),
     ],
 )
 def test_what_passed_a_lax_run_is_held_by_todays_limit(fields, limit, status, reason):
@@ -39,7 +49,7 @@ def test_what_passed_a_lax_run_is_held_by_todays_limit(fields, limit, status, re
     policy = Policy.of(today)
 
     assert (policy.status(record), [each.kind for each in policy.reasons(record)]) == (status, [reason])
-    assert policy.verdict(record.proposal, record) == gate.decide(record.proposal, today.gate)
+    assert policy.verdict(record.proposal, record) == write_thresholds.decide(record.proposal, today.gate)
     with engine.connect() as connection:
         assert +Queue(connection, policy).statuses(Filter(())) == {status: 1}
         assert (len(exported(connection, then)), exported(connection, today)) == (1, [])
@@ -51,7 +61,7 @@ def test_a_reviewer_is_told_that_a_doubted_passage_is_new():
 
     assert (policy.status(record), [each.kind for each in policy.reasons(record)]) == (
         "review",
-        [DOUBT.kind, gate.TOO_NEW],
+        [DOUBT.kind, write_thresholds.TOO_NEW],
     )
 
 

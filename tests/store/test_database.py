@@ -3,10 +3,10 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from bot.domain.errors import Failure
 from bot.settings import Settings
 from bot.store.database import connect, database_url, writing
 from bot.store.schema import metadata
+from bot.util.errors import Failure
 from tests.factories import proposal, store
 
 

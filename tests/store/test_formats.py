@@ -20,8 +20,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from bot.domain.errors import UsageError
-from bot.domain.gate import MIRROR_VETOED
+from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.exchange.decision_import import import_decisions
 from bot.settings import Settings
 from bot.store.backups import back_up, restore
@@ -33,6 +32,7 @@ from bot.store.migrations import migrate
 from bot.store.policy import OLDER_READER, Policy, Status
 from bot.store.queue import Filter
 from bot.store.statistics import read_status
+from bot.util.errors import UsageError
 from tests.conftest import BORDERBOT
 from tests.edits.operator import Operator
 from tests.factories import proposal, store

@@ -7,9 +7,9 @@ from datetime import timedelta
 
 import pytest
 
-from bot.cli.edit_reports import show_status
+from bot.cli.printing.edits import show_status
+from bot.domain.edit_outcomes import Protected, Reverted, Saved, Stale, Undone
 from bot.domain.edits import Purpose, Stage
-from bot.domain.outcomes import Protected, Reverted, Saved, Stale, Undone
 from bot.domain.proposals import State
 from bot.settings import Settings
 from bot.settings.editing import Editing

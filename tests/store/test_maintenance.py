@@ -4,7 +4,6 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
-from bot.domain.errors import UsageError
 from bot.domain.proposals import State, TaskName
 from bot.pipeline.log import new_log
 from bot.pipeline.pruning import prune
@@ -14,6 +13,7 @@ from bot.store.findings import last_results
 from bot.store.policy import Policy
 from bot.store.runs import Run, discard
 from bot.store.schema import now, runs
+from bot.util.errors import UsageError
 from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records, states
 from tests.store.steps import contents

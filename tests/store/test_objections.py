@@ -3,8 +3,8 @@
 import pytest
 
 from bot.domain.compass import Direction
-from bot.domain.gate import MIRROR_VETOED
-from bot.domain.outcomes import Undone
+from bot.domain.edit_outcomes import Undone
+from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.settings import Settings
 from bot.settings.editing import Editing
 from bot.store.batches import Batch

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from bot.domain.errors import Failure, UsageError
 from bot.settings import Settings
 from bot.store.database import check_pages, connect, database_url, open_database
+from bot.util.errors import Failure, UsageError
 from tests.factories import proposal, store
 from tests.review.samples import records, states, waiting
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.domain.gate import LOW_CONFIDENCE, MIRROR_VETOED, decide
 from bot.domain.proposals import READER, State, TaskName
+from bot.domain.write_thresholds import LOW_CONFIDENCE, MIRROR_VETOED, decide
 from bot.review.cards import card_of
 from bot.settings import Gate, Model, Settings
 from bot.store import statistics

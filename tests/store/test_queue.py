@@ -4,9 +4,9 @@ from threading import Barrier
 import pytest
 
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
-from bot.domain.gate import LOW_CONFIDENCE, decide
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, State, TaskName
+from bot.domain.write_thresholds import LOW_CONFIDENCE, decide
 from bot.settings import Gate, Settings
 from bot.store import reviewers, statistics
 from bot.store.database import writing

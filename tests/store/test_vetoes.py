@@ -4,16 +4,16 @@ import pytest
 from msgspec.structs import replace
 
 from bot.borders.task import Borders
-from bot.domain.gate import MIRROR_VETOED
 from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.proposals import Proposal, Reason, State, TaskName
-from bot.domain.stopping import Stop
+from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.pipeline.run import Pipeline
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 from bot.store.findings import last_results
 from bot.store.policy import GAINSAID, OLDER_READER, Policy
 from bot.store.runs import Run
+from bot.util.stopping import Stop
 from tests.factories import DOUBT, proposal, set_state, store
 from tests.review.samples import records, states
 from tests.snapshots import page, save

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from bot.domain.compass import POINTS, Direction
-from bot.domain.stopping import Stop, Stopped
 from bot.settings import OWN_MODEL, Model
 from bot.text.nli import Entailment, Entailments, Mark, Premise, Question
 from bot.text.nli.encoding import Encoder
 from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
+from bot.util.stopping import Stop, Stopped
 
 
 def asked(before="", after=""):

@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from bot.domain.errors import Failure
 from bot.text.nli import Entailment, Premise, Question
 from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
+from bot.util.errors import Failure
 from tests.snapshots import kelmar
 
 PREMISE = Premise("X is bordered by Y to the east.")

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from bot import languages
 from bot.domain.places import Article
-from bot.text.conventions import conventions
+from bot.text.language_markup import conventions
 from bot.text.page import MAX_SENTENCE, OPAQUE, Entry, Paragraph, Table, Template, blocks
-from bot.text.quotes import still_stands
+from bot.text.quote_lookup import still_stands
 from tests.text.articles import FLAG, page
 
 

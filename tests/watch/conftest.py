@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from bot.domain.stopping import Stop
 from bot.exchange.watch_digest import as_json
 from bot.settings import Settings
 from bot.store.watch import end_round, mark_told
+from bot.util.stopping import Stop
 from bot.watch.digest import make_digest
 from bot.watch.round import Round
 from tests.edits.conftest import border, operator, site

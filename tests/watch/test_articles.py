@@ -4,13 +4,13 @@ import pytest
 
 from bot.borders.task import Borders
 from bot.domain.proposals import State, TaskName
-from bot.domain.statements import entity_in
-from bot.domain.stopping import Stop
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import entity_in
+from bot.domain.wikidata_ids import Vocabulary
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.live import open_live
 from bot.store.database import open_database
+from bot.util.stopping import Stop
 from tests.edits.operator import Operator
 from tests.factories import set_state
 from tests.sources.world import claim, entity

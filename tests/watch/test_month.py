@@ -5,8 +5,8 @@ import json
 
 from msgspec.structs import replace
 
-from bot.domain.statements import entity_in
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import entity_in
+from bot.domain.wikidata_ids import Vocabulary
 from bot.settings import Settings
 from bot.store.database import open_database
 from tests.factories import proposal

@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
+from bot.domain.error_rates import ErrorRate, Judgement
 from bot.domain.evidence import Check
 from bot.domain.proposals import HAS_DIRECTION, State, TaskName
-from bot.domain.spot_checks import ErrorRate, Judgement
 from bot.review.web.app import create_app
 from bot.settings import Settings
 from bot.store import spot_checks

@@ -6,10 +6,10 @@ import mwparserfromhell
 import pytest
 
 from bot.domain.proposals import State, TaskName
-from bot.domain.stopping import Stop
 from bot.edits.checks.stop_and_talk_pages import note_messages
 from bot.settings import Settings
 from bot.store.watch import untold
+from bot.util.stopping import Stop
 from bot.wiki.api import Wiki
 from tests.factories import DOUBT, set_state
 from tests.servers.wikibase import faults

@@ -16,17 +16,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.domain.errors import UsageError
-from bot.domain.stopping import Stop, Stopped
-from bot.wiki import client, errors
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop, Stopped
+from bot.wiki import errors, pace_and_retries
 from bot.wiki.login import BotPassword, OAuth
 from tests.servers.process import free_port
 from tests.servers.wikibase import BOT, OAUTH, PASSWORD, faults
 
 EXAMPLE = Path(__file__).parents[2] / "user-config.py.example"
 LOG_IN = """
-from bot.domain.errors import Failure
-from bot.domain.stopping import Stop
+from bot.util.errors import Failure
+from bot.util.stopping import Stop
 from bot.settings import Settings
 from bot.wiki.api import Wiki
 try:
@@ -99,7 +99,7 @@ def test_a_slow_request_is_followed_by_a_pause_on_every_wiki(live, open_wiki, mo
 
     waits = []
     monkeypatch.setenv("BORDERBOT_WIKIS__PAUSE_AFTER_SLOW", "500")
-    monkeypatch.setattr(client.Client, "_slow_at", -math.inf)
+    monkeypatch.setattr(pace_and_retries.Client, "_slow_at", -math.inf)
     live.wikidata.inject(faults.timeout(1.1))
     open_wiki(stop=Watched()).read("query")
     open_wiki(live.wikipedia, Watched()).read("query")
@@ -110,7 +110,7 @@ def test_a_slow_request_is_followed_by_a_pause_on_every_wiki(live, open_wiki, mo
 def test_no_minute_has_more_reads_than_allowed(delays, per_minute):
     reads, sent, now = deque(), [], 0
     for delay in delays:
-        now = max(now + delay, client.next_turn(reads, per_minute))
+        now = max(now + delay, pace_and_retries.next_turn(reads, per_minute))
         reads.append(now)
         sent.append(now)
     assert all(later - earlier > 59.999 for earlier, later in zip(sent, sent[math.ceil(per_minute) :], strict=False))
@@ -142,7 +142,7 @@ def test_an_unreachable_wiki_is_named_without_waiting(open_wiki, caplog):
 
 @pytest.mark.parametrize("fault", [faults.http_error(429, 500), faults.timeout(30)])
 def test_a_stop_ends_the_waiting(live, open_wiki, monkeypatch, fault):
-    monkeypatch.setattr(client, "GRACE", 0.1)
+    monkeypatch.setattr(pace_and_retries, "GRACE", 0.1)
     live.wikidata.inject(fault)
     stop = Stop()
     threading.Timer(0.3, stop.request).start()

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.wiki.client import RequestSize
+from bot.wiki.pace_and_retries import RequestSize
 from tests.servers.wikibase import faults
 from tests.sources.world import entity
 

@@ -8,24 +8,23 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from bot.borders import doubts
-from bot.borders.bearings import BorderMaps, MappedPlace
 from bot.borders.dossier import Border, Dossier, OwnDirections
-from bot.borders.map import doubts as map_doubts
+from bot.borders.evidence_weighing import NEIGHBOUR_ALONE_WITHIN
+from bot.borders.map_evidence import BorderMaps, MappedPlace
 from bot.borders.task import Borders
-from bot.borders.weighing import NEIGHBOUR_ALONE_WITHIN
+from bot.domain.bearings import AGREES_WITHIN, Survey, course
 from bot.domain.compass import Direction, angle_between, in_words
 from bot.domain.evidence import ApprovedBack, Bearing, Evidence, Line, Quote, SharedBorder, Stance, StatementBack
-from bot.domain.gate import broken_conditions
 from bot.domain.places import Item, Place
 from bot.domain.proposals import ARTICLE_FIRST, MAP_NEEDS_REVIEW, NOT_STATED, READER, Proposal, Reason, TaskName
-from bot.domain.stopping import Stop
-from bot.domain.surveys import AGREES_WITHIN, Survey, course
+from bot.domain.write_thresholds import broken_conditions
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
 from bot.sources.shapes import DATA_SET
+from bot.util.stopping import Stop
 
 if TYPE_CHECKING:
-    from bot.borders.map.contacts import Land
+    from bot.borders.map.common_border import Land
 
 CLEAR, BY_POINTS, DOUBTED = 0.992, 0.98, 0.5
 """Confidences. The first two are how often such a line is within one point of what an article states."""
@@ -132,8 +131,8 @@ class FromTheMap:
         else:
             return replace(draft, skipped=border.unread or NOT_STATED, searched=border.searched)
         reasons += self._unwritable(border, directions)
-        is_sound = set(reasons) <= {map_doubts.POINTS_ONLY, map_doubts.NO_SOURCE}
-        confidence = DOUBTED if not is_sound else BY_POINTS if map_doubts.POINTS_ONLY in reasons else CLEAR
+        is_sound = set(reasons) <= {doubts.POINTS_ONLY, doubts.NO_SOURCE}
+        confidence = DOUBTED if not is_sound else BY_POINTS if doubts.POINTS_ONLY in reasons else CLEAR
         proposal = replace(draft, directions=directions, evidence=evidence, confidence=confidence)
         reasons = reasons or broken_conditions(proposal, self._settings.gate)
         if self._settings.map.always_review and not reasons:
@@ -154,11 +153,11 @@ class FromTheMap:
         if unknown := [direction for direction in directions if direction not in self._ids.points]:
             yield doubts.UNKNOWN_POINT._replace(detail=in_words(unknown))
         if border.statement_back and not all(map(self._ids.point_of, border.statement_back.directions)):
-            yield map_doubts.UNKNOWN_BACK
+            yield doubts.UNKNOWN_BACK
         if border.statement.partial:
             yield doubts.PARTIAL_STATEMENT
         if border.accounts:
-            yield map_doubts.SENTENCE_UNREAD
+            yield doubts.SENTENCE_UNREAD
 
 
 def chart(subject: MappedPlace, neighbour: MappedPlace) -> Chart:
@@ -168,12 +167,12 @@ def chart(subject: MappedPlace, neighbour: MappedPlace) -> Chart:
     found: tuple[Reason, ...] = ()
     shared = None
     if ours and theirs:
-        from bot.borders.map.contacts import contact
+        from bot.borders.map.common_border import contact
 
         met = contact(ours.land, theirs.land)
         found = met.doubts
         data_sets = tuple(sorted({each.data_set for each in (ours, theirs) if each.data_set is not None}))
-        touch = map_doubts.APART not in found
+        touch = doubts.APART not in found
         shared = SharedBorder(touch, round(met.km, 2), data_sets, stance=Stance.AGREES if touch else Stance.CONTRADICTS)
         if met.degrees is not None:
             line = Line.at(met.degrees, "shapes", data_sets, met.km)
@@ -198,8 +197,8 @@ class _Shaped(NamedTuple):
 def _land(position: MappedPlace) -> _Shaped | None:
     if not position.shape:
         return None
-    from bot.borders.geometry import Territory
-    from bot.borders.map.contacts import Land
+    from bot.borders.map.common_border import Land
+    from bot.borders.shape_geometry import Territory
 
     shape, place = msgpack.decode(position.shape), position.place
     territory = Territory.of(shape, place.point, position.blur)
@@ -223,9 +222,9 @@ def _against_points(degrees: float, subject: MappedPlace, neighbour: MappedPlace
 
 def _too_weak(line: Line) -> Iterator[Reason]:
     if line.basis == "coordinates":
-        yield map_doubts.POINTS_ONLY
+        yield doubts.POINTS_ONLY
     if "" in line.data_sets:
-        yield map_doubts.NO_SOURCE
+        yield doubts.NO_SOURCE
 
 
 def _against(directions: Sequence[Direction], bearing: Bearing | None, survey: Survey | None) -> Iterator[Reason]:

@@ -7,16 +7,16 @@ from itertools import zip_longest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.borders import levels
-from bot.borders.age import is_young, says_the_same
-from bot.borders.articles import ArticleRequest, ReadArticle, articles_by_place
-from bot.borders.batch_items import Places
-from bot.borders.bearings import MappedPlace
+from bot.borders import possible_neighbours
+from bot.borders.age_rule import is_young, says_the_same
 from bot.borders.dossier import Account
-from bot.borders.levels import Levels
+from bot.borders.gather.articles import ArticleRequest, ReadArticle, articles_by_place
+from bot.borders.gather.items import Places
+from bot.borders.map_evidence import MappedPlace
 from bot.borders.neighbours import reasons
+from bot.borders.possible_neighbours import Levels
 from bot.borders.readers import Claim, Wording
-from bot.domain.age import AgeRule
+from bot.domain.age_rule import AgeRule
 from bot.domain.places import Item, Place, Statement, Unavailable
 from bot.domain.proposals import Reason
 from bot.settings import Settings
@@ -132,7 +132,7 @@ class Gatherer:
         for link, pair in pairs.items():
             are_in_one_file = all(id_ in self._places.from_a_file for id_ in link)
             objection = ranks.objection(*self._places.known(sorted(link)), are_in_one_file=are_in_one_file)
-            if objection and objection.kind in levels.NO_NEIGHBOURS:
+            if objection and objection.kind in possible_neighbours.NO_NEIGHBOURS:
                 pair.skipped = objection
                 continue
             pair.doubts = (*filter(None, [objection]), *pair.doubts)

@@ -6,26 +6,25 @@ from collections.abc import Iterator, Sequence
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.borders import doubts, levels
-from bot.borders.age import is_young
-from bot.borders.bearings import BorderMaps
+from bot.borders import doubts, possible_neighbours
+from bot.borders.age_rule import is_young
 from bot.borders.check import Checker
+from bot.borders.claims_to_check import Answers, quotes_of
 from bot.borders.dossier import OwnDirections, Side
-from bot.borders.map import doubts as map_doubts
 from bot.borders.map.task import Chart, chart
+from bot.borders.map_evidence import BorderMaps
 from bot.borders.neighbours import reasons
+from bot.borders.neighbours.evidence_weighing import reweighed, weighed
 from bot.borders.neighbours.gathering import End, Gatherer, Pair, StoredPairs
-from bot.borders.neighbours.weighing import reweighed, weighed
-from bot.borders.quotes import Answers, quotes_of
 from bot.borders.readers import Claim
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
 from bot.domain.places import Item, Statement
 from bot.domain.proposals import READER, Proposal, Reason, TaskName
-from bot.domain.stopping import Stop
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
+from bot.util.stopping import Stop
 
-NO_STRETCH = {doubt.kind for doubt in (map_doubts.APART, map_doubts.CORNER, map_doubts.OVERLAP, map_doubts.EXCLAVE)}
+NO_STRETCH = {doubt.kind for doubt in (doubts.APART, doubts.CORNER, doubts.OVERLAP, doubts.EXCLAVE)}
 """The map's doubts that bear on the border itself, unless the main parts share a stretch."""
 MISPLACED = {doubt.kind for doubt in (doubts.TOO_FAR_APART, doubts.ENCLAVE, doubts.SAME_POSITION)}
 """Those that do where a place has only its point."""
@@ -89,7 +88,9 @@ class Neighbours:
             models=tuple(sorted({answers[each].model for each in claims} - {""})),
             survey=mapped.survey,
         )
-        feature = next((each for each in pair.doubts if each.kind == levels.NAMED_LIKE_A_FEATURE.kind), None)
+        feature = next(
+            (each for each in pair.doubts if each.kind == possible_neighbours.NAMED_LIKE_A_FEATURE.kind), None
+        )
         if feature and not (back or (mapped.shared and mapped.shared.touch)):
             return replace(bare, skipped=feature)
         proposal = weighed(draft, self._ids)
@@ -128,7 +129,7 @@ class Neighbours:
             if unknown := {json.decode(each)["property"] for each in statement.qualifiers if not self._is_copied(each)}:
                 yield reasons.UNKNOWN_QUALIFIER._replace(detail=", ".join(sorted(unknown)))
             if not all(map(self._ids.point_of, statement.directions)):
-                yield map_doubts.UNKNOWN_BACK
+                yield doubts.UNKNOWN_BACK
 
 
 def _quotes(end: End, side: Side, answers: Answers) -> Iterator[Quote]:
@@ -146,7 +147,7 @@ def _shapes(mapped: Chart) -> Iterator[Evidence]:
 
 def _against_the_border(mapped: Chart, here: End, there: End) -> Iterator[Reason]:
     if shared := mapped.shared:
-        is_stretch = shared.km and map_doubts.OVERLAP not in mapped.doubts
+        is_stretch = shared.km and doubts.OVERLAP not in mapped.doubts
         yield from (doubt for doubt in mapped.doubts if doubt.kind in NO_STRETCH and not is_stretch)
         yield from (doubt for doubt in mapped.doubts if doubt.kind == doubts.SHAPE_AGAINST_POINTS.kind)
     elif (flaw := BorderMaps().of(here.position, there.position).flaw) and flaw.kind in MISPLACED:

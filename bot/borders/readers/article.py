@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from bot.borders import doubts
-from bot.borders.readers import layout
+from bot.borders.readers import passages_in_sections
 from bot.borders.readers.claims import Claim, Excerpt, Placing
 from bot.borders.readers.excerpts import excerpt_of, needs_the_model
 from bot.borders.readers.language import language_of
@@ -15,13 +15,13 @@ from bot.borders.readers.names import Gazetteer
 from bot.borders.readers.passages import Form, Passage
 from bot.borders.readers.patterns import Pattern
 from bot.borders.readers.prose import read_sentence
-from bot.borders.readers.rows import read_row
-from bot.borders.readers.sideless import doubt_of_nearness, is_only_near, named_like_features, read_sideless
+from bot.borders.readers.rows_and_boxes import read_row
 from bot.borders.readers.subject import Subject
 from bot.borders.readers.surroundings import Judgement, is_about_the_past, judge
+from bot.borders.readers.without_direction import doubt_of_nearness, is_only_near, named_like_features, read_sideless
 from bot.domain.evidence import Quote, Span, Stance, stance_towards
 from bot.domain.places import Article, Item, site_language
-from bot.text import quotes
+from bot.text import quote_lookup
 from bot.text.page import Link, Text, blocks, lead_sentences
 
 MOST_PASSAGES = 300
@@ -89,7 +89,7 @@ def excerpts(
 
 def still_stands(quote: Quote, article: Article) -> bool:
     """Whether the article still has a quoted sentence, list row, table cell or field of a box."""
-    if quotes.still_stands(quote.sentence, article):
+    if quote_lookup.still_stands(quote.sentence, article):
         return True
     sections = Reading(article, Item(""), [], {}).sections()
     return any(_letters(passage.text.text) == _letters(quote.sentence) for _, each in sections for passage in each)
@@ -116,7 +116,7 @@ class Reading:
     def sections(self) -> Iterator[tuple[tuple[str, ...], Iterator[Passage]]]:
         """The headings and passages of each section that may give a direction."""
         for headings, section in groupby(blocks(self._article, self._is_worth_parsing), lambda block: block.headings):
-            yield headings, layout.passages(section, headings, self._language)
+            yield headings, passages_in_sections.passages(section, headings, self._language)
 
     def placings(self, notes: Found) -> Iterator[tuple[Passage, list[Placing]]]:
         """Each passage that may be of the subject's neighbours, with what its reader makes of it.

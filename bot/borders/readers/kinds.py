@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from bot.text.patterns import Kinds
+from bot.text.token_patterns import Kinds
 
 _FILE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _IMPLIED: dict[str, str] = _FILE.pop("implied")

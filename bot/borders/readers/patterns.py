@@ -1,10 +1,10 @@
-"""The readers' tokens, and patterns over them. bot/text/patterns.py explains the notation, and kinds.toml the kinds."""
+"""The readers' tokens, and patterns over them. bot/text/token_patterns.py explains the notation."""
 
 from typing import NamedTuple
 
 from bot.borders.readers.kinds import KINDS, kinds
 from bot.domain.compass import Direction
-from bot.text import patterns
+from bot.text import token_patterns
 
 
 class Name(NamedTuple):
@@ -42,12 +42,12 @@ class Token(NamedTuple):
         return not self.kinds.isdisjoint(kinds(*names))
 
 
-class Pattern(patterns.Pattern):
+class Pattern(token_patterns.Pattern):
     def __init__(self, source: str) -> None:
         super().__init__(source, KINDS, shorthands={})
 
 
-class Tokens(patterns.Tokens[Token]):
+class Tokens(token_patterns.Tokens[Token]):
     def where(self, *names: str) -> list[int]:
         wanted = kinds(*names)
         return [at for at, token in enumerate(self) if not token.kinds.isdisjoint(wanted)]

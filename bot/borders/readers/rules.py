@@ -10,8 +10,8 @@ from msgspec import Struct, convert
 
 from bot.borders.readers.kinds import KINDS
 from bot.borders.readers.patterns import Name, Token
-from bot.text import patterns
-from bot.text.patterns import rewrite
+from bot.text import token_patterns
+from bot.text.token_patterns import rewrite
 
 __all__ = ["Rule", "WrittenRule", "rewrite", "shared_rules"]
 
@@ -25,7 +25,7 @@ class WrittenRule(Struct, forbid_unknown_fields=True):
     """A line as in the files of examples, which is read rightly with the rule and not without it."""
 
 
-class Rule(patterns.Rule[Token]):
+class Rule(token_patterns.Rule[Token]):
     """ "PATTERN -> KINDS" folds the bracketed part of each match into one token of those kinds, until none is left.
 
     With no kinds the part is dropped. With "+" before them, the new token keeps the kinds of the first old one too.

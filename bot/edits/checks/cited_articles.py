@@ -6,22 +6,22 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from bot.borders.readers import still_stands
-from bot.domain.age import AgeRule
+from bot.domain.age_rule import AgeRule
+from bot.domain.edit_outcomes import Invalid, Outcome, Stale, TooNew
 from bot.domain.evidence import Quote
-from bot.domain.gate import Decision, decide
-from bot.domain.outcomes import Invalid, Outcome, Stale, TooNew
 from bot.domain.places import Article, Place, Unavailable
 from bot.domain.proposals import Proposal
 from bot.domain.references import citing_article, quotes_for
-from bot.domain.statements import Json, extended, snaks_of
+from bot.domain.statement_json import Json, extended, snaks_of
+from bot.domain.write_thresholds import Decision, decide
 from bot.edits.change_interface import Change
 from bot.settings import Settings
 from bot.store.borders import Record
-from bot.text.blocks import Entry, Paragraph, Table
 from bot.text.page import blocks
+from bot.text.page_blocks import Entry, Paragraph, Table
 from bot.wiki.api import Wiki
+from bot.wiki.older_revisions import read_settled, was_reverted
 from bot.wiki.pages import read_articles
-from bot.wiki.settled import read_settled, was_reverted
 from bot.wiki.templates import read_expansions
 
 

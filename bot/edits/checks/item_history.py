@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.domain.outcomes import Doubted, Outcome, Reverted, UndoneEarlier
-from bot.domain.statements import Json, statements_of
+from bot.domain.edit_outcomes import Doubted, Outcome, Reverted, UndoneEarlier
+from bot.domain.statement_json import Json, statements_of
 from bot.edits import edit_summary
 from bot.edits.change_interface import Change, change_for
 from bot.edits.saving.wikibase_requests import Repository, Revision, deleted_or_merged

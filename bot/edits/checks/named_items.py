@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 
+from bot.domain.edit_outcomes import Invalid, Outcome
 from bot.domain.edits import Step
-from bot.domain.entities import parse_item
-from bot.domain.outcomes import Invalid, Outcome
-from bot.domain.statements import Json, entity_in, snaks_of
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.entity_json import parse_item
+from bot.domain.statement_json import Json, entity_in, snaks_of
+from bot.domain.wikidata_ids import Vocabulary
 from bot.edits.change_interface import Change
 from bot.edits.saving.wikibase_requests import Repository, deleted_or_merged
 from bot.store.borders import Record

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 
+from bot.domain.edit_outcomes import Forbidden, Invalid, Outcome
 from bot.domain.edits import Step
-from bot.domain.outcomes import Forbidden, Invalid, Outcome
-from bot.domain.statements import Json, entity_in, qualifiers_of, snaks_of, statements_of, values_of
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import Json, entity_in, qualifiers_of, snaks_of, statements_of, values_of
+from bot.domain.wikidata_ids import Vocabulary
 from bot.edits.saving.wikibase_requests import Repository
 from bot.settings import Settings
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from datetime import timedelta
 
+from bot.domain.edit_outcomes import Halted, Reverted, Setback
 from bot.domain.edits import Step
-from bot.domain.outcomes import Halted, Reverted, Setback
-from bot.domain.statements import Json, find_statement, parts, statements_of
+from bot.domain.statement_json import Json, find_statement, parts, statements_of
 from bot.edits.saving.wikibase_requests import Repository
 from bot.settings.editing import Editing
 from bot.store.batches import Batch

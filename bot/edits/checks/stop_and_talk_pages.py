@@ -7,9 +7,9 @@ import re
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from bot.domain.notices import Happening, Notice
-from bot.domain.outcomes import Halted, Setback
+from bot.domain.edit_outcomes import Halted, Setback
 from bot.domain.places import Absence, Article
+from bot.domain.watch_notices import Happening, Notice
 from bot.settings import Settings
 from bot.store.database import Engine
 from bot.store.watch import add_messages, last_message

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from bot.domain.edit_outcomes import Filtered, Halted, Outcome, Refused, Saved, SemiProtected, Setback, Undone
 from bot.domain.edits import Edit, Stage
-from bot.domain.outcomes import Filtered, Halted, Outcome, Refused, Saved, SemiProtected, Setback, Undone
-from bot.domain.stopping import Stop, Stopped
 from bot.edits.saving.errors_and_retries import with_retries
 from bot.edits.saving.send_and_repair import Writer
 from bot.edits.saving.wikibase_requests import HOW_TO_GET_CONFIRMED, Repository
@@ -18,6 +17,7 @@ from bot.store.batches import Batch
 from bot.store.borders import Record
 from bot.store.database import Engine
 from bot.store.edits import Ledger, ReportOutcome, refusals_in_a_row
+from bot.util.stopping import Stop, Stopped
 
 log = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot.domain.edit_outcomes import Conflict, Failed, Outcome, Retry, Saved, Setback, Undone
 from bot.domain.edits import Edit, Purpose, Stage, Step
-from bot.domain.outcomes import Conflict, Failed, Outcome, Retry, Saved, Setback, Undone
-from bot.domain.statements import Json, find_statement, merge, parts, qualifier_parts, qualifiers_of
+from bot.domain.statement_json import Json, find_statement, merge, parts, qualifier_parts, qualifiers_of
 from bot.edits import edit_summary
 from bot.edits.change_interface import change_for
 from bot.edits.checks.item_history import Past, taken_back

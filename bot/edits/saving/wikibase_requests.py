@@ -5,13 +5,13 @@ import time
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from bot.domain.chunks import chunked
+from bot.domain.edit_outcomes import Deleted, Merged, Outcome, Protected, SemiProtected, Setback, Unanswered
 from bot.domain.edits import Edit, Step
-from bot.domain.errors import Failure
-from bot.domain.outcomes import Deleted, Merged, Outcome, Protected, SemiProtected, Setback, Unanswered
-from bot.domain.statements import Json, qualifiers_of
-from bot.domain.stopping import Stop, Stopped
+from bot.domain.statement_json import Json, qualifiers_of
 from bot.settings import Settings
+from bot.util.chunks import chunked
+from bot.util.errors import Failure
+from bot.util.stopping import Stop, Stopped
 from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
 from bot.wiki.pages import revisions_in
 

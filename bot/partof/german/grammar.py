@@ -1,14 +1,14 @@
 """The rules that rewrite an opening into plain clauses, and the patterns that the reader looks for in those.
 
-bot/text/patterns.py explains the notation, and kinds.toml the kinds. Each rule is named by an example, and some line of
-tests/partof/sentences.txt is read wrongly without it.
+bot/text/token_patterns.py explains the notation, and kinds.toml the kinds. Each rule is named by an example, and some
+line of tests/partof/sentences.txt is read wrongly without it.
 """
 
 from collections.abc import Sequence
 
 from bot.partof.german.tokens import Word
 from bot.partof.german.words import KINDS, plainest
-from bot.text import patterns
+from bot.text import token_patterns
 
 _SHORTHANDS = {
     "rest": "!STOP|JOINT*",
@@ -23,12 +23,12 @@ _SHORTHANDS = {
 }
 
 
-class Pattern(patterns.Pattern):
+class Pattern(token_patterns.Pattern):
     def __init__(self, source: str) -> None:
         super().__init__(source, KINDS, _SHORTHANDS)
 
 
-class Rule(patterns.Rule[Word]):
+class Rule(token_patterns.Rule[Word]):
     """A kind in the result stands for the plainest word of that kind, so an OF is a PREP too."""
 
     def __init__(self, name: str, source: str, repeated: bool = False) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.partof.german import grammar, names
 from bot.partof.german.tokens import Token, Words, words_of
 from bot.partof.relations import Level, Opening, Relation
-from bot.text.patterns import Tokens, rewrite
+from bot.text.token_patterns import Tokens, rewrite
 
 _CLAUSE = grammar.Pattern("[!STOP+]")
 _CONTAINER = grammar.Pattern("[INSIDE|IN COUNTY|MUNICIPALITY? NAME]")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bot.partof.german import LANGUAGE, names, words
 from bot.partof.german.words import kinds, kinds_of, noun_of
 from bot.partof.relations import Opening
-from bot.text.conventions import conventions
-from bot.text.marks import tidy, without_marks
-from bot.text.patterns import Tokens
-from bot.text.splitting import split
+from bot.text.language_markup import conventions
+from bot.text.marked_text import tidy, without_marks
+from bot.text.sentences import split
+from bot.text.token_patterns import Tokens
 
 LONGEST_NAME = 200
 """Characters."""

@@ -5,7 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 
-from bot.text.patterns import Kinds
+from bot.text.token_patterns import Kinds
 
 KINDS = Kinds(tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8")))
 UNITS = KINDS.named("UNIT")

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from bot.domain.places import Article
-from bot.partof.corpus import Example, StatedRelation
 from bot.partof.german import names
 from bot.partof.german.infoboxes import Infobox, infobox_in
 from bot.partof.german.mentions import Mention, mentions_in
 from bot.partof.german.tokens import find_names
 from bot.partof.relations import Level, Opening
+from bot.partof.sentence_files import Example, StatedRelation
 from bot.text.page import lead_sentences
 
 

@@ -8,14 +8,14 @@ from xml.etree import ElementTree
 
 import msgspec
 
-from bot.domain.errors import UsageError
 from bot.domain.places import Article
-from bot.domain.stopping import Stop
-from bot.partof.corpus import rows_in
 from bot.partof.german import SITE
 from bot.partof.german.infoboxes import TEMPLATES
+from bot.partof.sentence_files import rows_in
 from bot.settings import Settings
 from bot.sources.dump import OPENERS
+from bot.util.errors import UsageError
+from bot.util.stopping import Stop
 
 
 class _Page(msgspec.Struct):

@@ -5,11 +5,11 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from bot.domain.errors import UsageError
 from bot.partof.german import SPACY_MODEL, names
 from bot.partof.german.tokens import Token, find_names, plain
 from bot.partof.german.words import UNITS
 from bot.partof.relations import Opening
+from bot.util.errors import UsageError
 
 GROUPS = ("F0", "F1", "F2", "F3")
 WINDOW = 2

@@ -6,10 +6,10 @@ from typing import Literal
 
 import msgspec
 
-from bot.domain.errors import UsageError
-from bot.domain.text_files import NotText, read_text
 from bot.partof.learning.features import CandidatePair, pairs_in
 from bot.partof.relations import Level, Opening, Relation
+from bot.util.errors import UsageError
+from bot.util.input_files import NotText, read_text
 
 CLASSES = (None, Level.SUBURB_OF, Level.MUNICIPALITY_IN)
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.domain.errors import UsageError
-from bot.partof.corpus import Example, StatedRelation
 from bot.partof.german.reader import read
 from bot.partof.learning.features import GROUPS, CandidatePair, pairs_in
 from bot.partof.learning.model import CLASSES, Classifier
 from bot.partof.relations import Relation
+from bot.partof.sentence_files import Example, StatedRelation
+from bot.util.errors import UsageError
 
 ROWS = {"F0": ("F0",), "F0+F1": ("F0", "F1"), "F0+F2": ("F0", "F2"), "F0+F3": ("F0", "F3"), "all": GROUPS}
 DEFAULT_READER = "default reader"

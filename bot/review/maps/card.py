@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from bot.domain.bearings import course
 from bot.domain.places import KM_PER_DEGREE, Place, Point
-from bot.domain.surveys import course
 from bot.review.maps.geometry import Landmass, beside, parts_of, shortened
 
 RADIUS = 120

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from flask import Blueprint, Response, abort, redirect, request
 from werkzeug import Response as Redirect
 
-from bot.domain.digests import digest
 from bot.domain.places import Place
 from bot.review.border_rows import LISTS, row_of
 from bot.review.maps import region
@@ -22,6 +21,7 @@ from bot.store.decisions import Seen
 from bot.store.policy import Policy
 from bot.store.queue import PAGE, Queue
 from bot.store.search import fold
+from bot.util.fingerprints import fingerprint
 
 WORTH_WAITING_FOR = 1000
 """Places to count again. Runs count their own; a new threshold or an upgrade can leave all of them."""
@@ -103,7 +103,7 @@ class Clear(NamedTuple):
 
     @property
     def name(self) -> str:
-        return digest(self.proposals)
+        return fingerprint(self.proposals)
 
     @property
     def sample(self) -> list[Seen]:

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from flask import Response as Page
 from werkzeug import Response
 
-from bot.domain.spot_checks import Judgement
+from bot.domain.error_rates import Judgement
 from bot.review.cards import blind_card
 from bot.review.web import site
 from bot.review.web.responses import answer, as_json, page, wants_json, warn

@@ -8,7 +8,6 @@ from wsgiref.types import WSGIApplication
 from flask import Flask, Response
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
-from bot.domain.errors import UsageError
 from bot.review.border_rows import LATER, LISTS, NO_BORDER
 from bot.review.maps.place import SIDE
 from bot.review.maps.region import STAGES, WIDTH
@@ -20,6 +19,7 @@ from bot.review.web.responses import answer, json_twin, warnings
 from bot.review.web.url_parameters import is_filtered, languages_but, link
 from bot.settings import Settings
 from bot.store.database import Damaged, OperationalError, open_database
+from bot.util.errors import UsageError
 
 
 def create_app(settings: Settings, *, public: bool) -> Flask:

@@ -16,7 +16,7 @@ from bot.review.web.url_parameters import HOLDER_COOKIE
 from bot.settings import Settings
 from bot.store import reviewers
 from bot.store.reviewers import release
-from bot.wiki.client import user_agent
+from bot.wiki.pace_and_retries import user_agent
 
 LAPSED = ("mismatching_state", "invalid_grant")
 """The errors of a login that took too long or began in another browser."""

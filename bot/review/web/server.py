@@ -8,10 +8,10 @@ from collections.abc import Callable
 from flask import Flask
 from werkzeug.serving import make_server
 
-from bot.domain.errors import Failure
 from bot.review.web.app import create_app
 from bot.settings import Settings
 from bot.settings.wikis import LOOPBACK
+from bot.util.errors import Failure
 
 
 def serve(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:

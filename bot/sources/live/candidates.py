@@ -9,10 +9,10 @@ from itertools import chain, islice
 from bot.domain.places import Item, readable
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
-from bot.sources.hierarchy import fetch_upwards, parents
-from bot.sources.live.journal import Journal
+from bot.sources.candidate_conditions import Selection
 from bot.sources.live.listers import LISTERS, LOOKED_AT_ONCE, Listing
-from bot.sources.selection import Selection
+from bot.sources.live.listing_journal import Journal
+from bot.sources.parent_units import fetch_upwards, parents
 from bot.wiki.api import NAMES_PER_REQUEST, Wiki
 from bot.wiki.sparql import QueryService
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import chain
 
-from bot.domain.chunks import chunked
 from bot.domain.places import Item, readable
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
-from bot.sources.live import unplaced
-from bot.sources.live.graph import Backlinks, Graph, one_of
-from bot.sources.live.journal import Journal
-from bot.sources.selection import PART_OF_SITE
+from bot.sources.candidate_conditions import PART_OF_SITE
+from bot.sources.live import places_without_parent
+from bot.sources.live.linked_items import Backlinks, Graph, one_of
+from bot.sources.live.listing_journal import Journal
+from bot.util.chunks import chunked
 from bot.wiki.api import Wiki
 from bot.wiki.pages import category_members
 from bot.wiki.sparql import QueryService
@@ -173,10 +173,10 @@ class SuburbsAndMunicipalities(Lister):
             return
         categorised: set[str] = set()
         if (title := unit.sitelinks.get(PART_OF_SITE)) and PART_OF_SITE in self._source.sites:
-            for found in unplaced.by_category(title, self._members):
+            for found in places_without_parent.by_category(title, self._members):
                 categorised.update(found)
                 yield found
-        if categorised <= {id_} and (holds := unplaced.territory(unit, placed, self._source)):
+        if categorised <= {id_} and (holds := places_without_parent.territory(unit, placed, self._source)):
             ids = self._ids
             without = f"?item wdt:{ids.coordinates} ?point . FILTER NOT EXISTS {{ ?item wdt:{ids.located_in} ?unit }}"
             for some in chunked(chain.from_iterable(self.anywhere((), without)), LOOKED_AT_ONCE):

@@ -8,14 +8,11 @@ from typing import Any, TypeVar
 from msgspec import DecodeError, Raw
 from msgspec.structs import replace
 
-from bot.domain.age import AgeRule
-from bot.domain.digests import digest
-from bot.domain.entities import LABEL_LANGUAGES, SITES, decode_entity, is_dated_ahead, parse_item
-from bot.domain.errors import UsageError
+from bot.domain.age_rule import AgeRule
+from bot.domain.entity_json import LABEL_LANGUAGES, SITES, decode_entity, is_dated_ahead, parse_item
 from bot.domain.places import Absence, Article, Item, Shape, Unavailable, readable
-from bot.domain.statements import Json
-from bot.domain.stopping import Stop, Stopped
-from bot.domain.vocabulary import Vocabulary
+from bot.domain.statement_json import Json
+from bot.domain.wikidata_ids import Vocabulary
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.base import Wanted
@@ -23,14 +20,16 @@ from bot.sources.dump import candidates_in_dump
 from bot.sources.key_value_file import OnDemand
 from bot.sources.live.cache import Cache, Download
 from bot.sources.live.candidates import Candidates
-from bot.sources.live.journal import Journal
-from bot.sources.shapes import simplified
-from bot.sources.touching import ShapeIndex
+from bot.sources.live.listing_journal import Journal
+from bot.sources.shapes import ShapeIndex, simplified
+from bot.util.errors import UsageError
+from bot.util.fingerprints import fingerprint
+from bot.util.stopping import Stop, Stopped
 from bot.wiki.api import Value, Wiki
+from bot.wiki.commons_maps import parse_shape
 from bot.wiki.entities import read_entities, read_undecoded
-from bot.wiki.map_pages import parse_shape
+from bot.wiki.older_revisions import read_settled
 from bot.wiki.pages import download_articles, read_links, read_versions
-from bot.wiki.settled import read_settled
 from bot.wiki.sparql import QueryService
 from bot.wiki.templates import read_expansions
 
@@ -65,7 +64,7 @@ class LiveSource:
         elif scope.dump:
             yield from candidates_in_dump(scope.dump, wanted, self._settings, self._stop)
         else:
-            listing = digest(wanted, str(scope), self._settings.model_dump_json(include=LISTED_BY))
+            listing = fingerprint(wanted, str(scope), self._settings.model_dump_json(include=LISTED_BY))
             journal = Journal(self._cache, listing, self._stop, resume=resume)
             candidates = Candidates(wanted, self, self._settings, self._open, self._service, journal)
             yield from candidates.find(scope.within, scope.of_class, everything=scope.everything)

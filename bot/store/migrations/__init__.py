@@ -12,7 +12,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.domain.errors import Failure
+from bot.util.errors import Failure
 
 FOLDER = Path(__file__).parent
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from functools import cached_property
 
-from bot.domain.stopping import Stop, Stopped
 from bot.settings import Model
 from bot.text.nli.loading import failing, inference_network, own_weights
 from bot.text.nli.questions import MAX_TOKENS, Mark, Network, Premise, Question
+from bot.util.stopping import Stop, Stopped
 
 __all__ = ["MAX_TOKENS", "Entailment", "Entailments", "Mark", "Premise", "Question"]
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bot.domain.compass import Direction
-from bot.domain.errors import Failure
-from bot.domain.stopping import Stopped
 from bot.settings import OWN_MODEL
 from bot.text.nli.encoding import Encoder
 from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
 from bot.text.nli.questions import Mark, Network, Premise, Question
+from bot.util.errors import Failure
+from bot.util.stopping import Stopped
 
 T = TypeVar("T")
 

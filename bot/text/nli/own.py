@@ -11,13 +11,13 @@ from cachetools import LRUCache
 from safetensors import safe_open
 from safetensors.torch import load_file
 
-from bot.domain.chunks import chunked
 from bot.domain.compass import POINTS, Direction
 from bot.text.nli import network
 from bot.text.nli.encoding import Encoded, Encoder
 from bot.text.nli.hardware import Hardware
 from bot.text.nli.network import Batch, Tensor
 from bot.text.nli.questions import MAX_TOKENS, Premise, Question
+from bot.util.chunks import chunked
 
 BATCH_TOKENS = 512
 """Enough that the time goes into multiplying rather than into fetching weights."""

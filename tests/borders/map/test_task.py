@@ -1,15 +1,14 @@
 import pytest
 
 from bot.borders import doubts
-from bot.borders.map import doubts as map_doubts
 from bot.borders.map.task import FromTheMap
 from bot.domain.compass import Direction
-from bot.domain.gate import decide
 from bot.domain.proposals import ARTICLE_FIRST, HAS_DIRECTION, MAP_NEEDS_REVIEW
 from bot.domain.references import citing_inferences
-from bot.domain.statements import entity_in
+from bot.domain.statement_json import entity_in
+from bot.domain.write_thresholds import decide
 from bot.settings import Settings
-from bot.sources.boundaries import BoundaryFiles, WithBoundaries
+from bot.sources.boundary_matching import BoundaryFiles, WithBoundaries
 from bot.sources.snapshot import Snapshot
 from tests.snapshots import boundary_file, page, polygon, rectangle, save
 from tests.sources.world import claim, entity
@@ -56,8 +55,8 @@ def test_by_default_a_person_sees_everything(propose):
 
 def test_neither_points_nor_a_file_without_a_source_are_written_whatever_the_threshold(propose):
     for options, doubt in (
-        ({"shapes": {"Q1": SHAPES["Q1"]}}, map_doubts.POINTS_ONLY),
-        ({"file": ""}, map_doubts.NO_SOURCE),
+        ({"shapes": {"Q1": SHAPES["Q1"]}}, doubts.POINTS_ONLY),
+        ({"file": ""}, doubts.NO_SOURCE),
     ):
         found = propose(gate={"write": 0}, **options)
         assert [(each.directions, each.doubts) for each in found] == [(("east",), (doubt,)), (("west",), (doubt,))]
@@ -78,7 +77,7 @@ def test_the_neighbours_statement_goes_before_the_shapes(propose):
 
 @pytest.mark.parametrize(
     ("value", "doubt"),
-    [(EAST, doubts.MAP_CONTRADICTS), (NORTH, doubts.NEIGHBOUR_ONLY), ("Q5", map_doubts.UNKNOWN_BACK)],
+    [(EAST, doubts.MAP_CONTRADICTS), (NORTH, doubts.NEIGHBOUR_ONLY), ("Q5", doubts.UNKNOWN_BACK)],
 )
 def test_a_statement_that_the_map_does_not_bear_out_waits(propose, value, doubt):
     assert propose(back=claim("Q1", P654=value))[0].doubts == (doubt,)

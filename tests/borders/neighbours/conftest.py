@@ -3,13 +3,13 @@ from functools import partial
 
 import pytest
 
-from bot.cli.running import RunRequest, perform_run
-from bot.domain.stopping import Stop
+from bot.cli.perform_run import RunRequest, perform_run
 from bot.domain.tasks import TaskName
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 from bot.store.borders import RECORDS, ends_of, fetch
 from bot.store.database import open_database
+from bot.util.stopping import Stop
 from tests.factories import WIKI
 from tests.snapshots import read_lines, save
 

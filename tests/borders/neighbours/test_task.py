@@ -8,12 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.api import read_places
-from bot.borders import doubts, levels
-from bot.borders.map import doubts as map_doubts
+from bot.borders import doubts, possible_neighbours
 from bot.borders.neighbours import reasons
-from bot.domain.gate import TOO_NEW
 from bot.domain.tasks import TaskName
-from bot.sources.boundaries import BoundaryFiles, WithBoundaries
+from bot.domain.write_thresholds import TOO_NEW
+from bot.sources.boundary_matching import BoundaryFiles, WithBoundaries
 from tests.borders.neighbours.world import BACK, EAST, MUNICIPALITY, PAST, SHAPES, THERE, WEST, places, says, told
 from tests.snapshots import boundary_file, polygon, rectangle, save
 from tests.sources.world import claim, entity, snak
@@ -128,28 +127,33 @@ def test_but_such_a_sentence_gives_the_direction_of_a_known_border(run):
 
 STATE, COUNTRY = entity("Q30", P279="Q10864048"), {"P31": "Q6256"}
 LEVELS = {
-    "a sea": ({}, {"P31": "Q165"}, [], levels.FEATURE),
-    "a kind of river": ({}, {"P31": "Q40"}, [entity("Q40", P279="Q41"), entity("Q41", P279="Q4022")], levels.FEATURE),
-    "a road": ({}, {"P31": "Q34442"}, [], levels.FEATURE),
-    "a parent": ({"P131": "Q9"}, {}, [entity("Q9", P131="Q2")], levels.PART),
-    "a part": ({}, {"P131": "Q1"}, [], levels.PART),
-    "its country": ({"P17": "Q2"}, COUNTRY, [], levels.PART),
-    "dissolved": ({}, {"P576": PAST}, [], levels.FORMER),
-    "a municipality no more": ({}, {"P31": [claim(MUNICIPALITY, P582=PAST), "Q50"]}, [], levels.FORMER),
-    "a former municipality": ({}, {"P31": "Q19730508"}, [], levels.FORMER),
-    "a state": ({"P17": "Q8"}, {"P31": "Q30", "P17": "Q8"}, [STATE], levels.OTHER_LEVEL),
+    "a sea": ({}, {"P31": "Q165"}, [], possible_neighbours.FEATURE),
+    "a kind of river": (
+        {},
+        {"P31": "Q40"},
+        [entity("Q40", P279="Q41"), entity("Q41", P279="Q4022")],
+        possible_neighbours.FEATURE,
+    ),
+    "a road": ({}, {"P31": "Q34442"}, [], possible_neighbours.FEATURE),
+    "a parent": ({"P131": "Q9"}, {}, [entity("Q9", P131="Q2")], possible_neighbours.PART),
+    "a part": ({}, {"P131": "Q1"}, [], possible_neighbours.PART),
+    "its country": ({"P17": "Q2"}, COUNTRY, [], possible_neighbours.PART),
+    "dissolved": ({}, {"P576": PAST}, [], possible_neighbours.FORMER),
+    "a municipality no more": ({}, {"P31": [claim(MUNICIPALITY, P582=PAST), "Q50"]}, [], possible_neighbours.FORMER),
+    "a former municipality": ({}, {"P31": "Q19730508"}, [], possible_neighbours.FORMER),
+    "a state": ({"P17": "Q8"}, {"P31": "Q30", "P17": "Q8"}, [STATE], possible_neighbours.OTHER_LEVEL),
     "a town in another state": (
         {"P31": "Q60"},
         {"P31": "Q61", "P131": "Q9"},
         [entity("Q9", P31="Q60")],
-        levels.OTHER_LEVEL,
+        possible_neighbours.OTHER_LEVEL,
     ),
 }
 DOUBTED = {
-    "a state abroad": ({"P17": "Q8"}, {"P31": "Q30", "P17": "Q7"}, [STATE], levels.OTHER_LEVEL_ABROAD),
-    "another country": ({"P17": "Q8"}, COUNTRY, [], levels.OTHER_LEVEL_ABROAD),
-    "an unknown kind": ({}, {"P31": "Q50"}, [], levels.LEVEL_UNKNOWN),
-    "no kind": ({}, {"P31": []}, [], levels.LEVEL_UNKNOWN),
+    "a state abroad": ({"P17": "Q8"}, {"P31": "Q30", "P17": "Q7"}, [STATE], possible_neighbours.OTHER_LEVEL_ABROAD),
+    "another country": ({"P17": "Q8"}, COUNTRY, [], possible_neighbours.OTHER_LEVEL_ABROAD),
+    "an unknown kind": ({}, {"P31": "Q50"}, [], possible_neighbours.LEVEL_UNKNOWN),
+    "no kind": ({}, {"P31": []}, [], possible_neighbours.LEVEL_UNKNOWN),
     "an island without neighbours": ({}, {"P47": "novalue"}, [], reasons.NO_VALUE),
 }
 
@@ -187,7 +191,7 @@ def test_without_classes_a_sea_is_known_by_its_name(run):
 
 @pytest.mark.parametrize(
     ("shape", "doubt"),
-    [((10, 10, 20, 20), map_doubts.CORNER), ((11, 0, 20, 10), map_doubts.APART), ((5, 0, 20, 10), map_doubts.OVERLAP)],
+    [((10, 10, 20, 20), doubts.CORNER), ((11, 0, 20, 10), doubts.APART), ((5, 0, 20, 10), doubts.OVERLAP)],
 )
 def test_shapes_without_a_stretch_of_border_are_a_doubt(run, shape, doubt):
     entities = places(brill={"P47": "Q1", "P625": []})

@@ -1,0 +1,1 @@
+"""The commands, with their options and help. Each imports what it needs only when it runs."""

@@ -1,0 +1,1 @@
+"""Helpers that know nothing of places or wikis. They import no other package."""
