@@ -73,6 +73,8 @@ class Excerpt(Struct, frozen=True):
     """The neighbours' names, those in the surroundings too."""
     points: tuple[Point, ...]
     """The compass words of the passage itself."""
+    kind: str = ""
+    """What the title and the opening sentence call the subject, such as "county"."""
 
 
 class Claim(Struct, frozen=True):

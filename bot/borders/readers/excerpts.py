@@ -30,7 +30,7 @@ def excerpt_of(passage: Passage, subject: Subject) -> Excerpt:
     text = text[:start] + passage.text.text.replace("\n", ",")
     found = [passage.side] if passage.side else [point for word in subject.words(line) for point in word.points]
     points = tuple(point._replace(start=start + point.start, end=start + point.end) for point in found)
-    return Excerpt(text, tuple(own), tuple(names), points)
+    return Excerpt(text, tuple(own), tuple(names), points, subject.kind)
 
 
 def _antecedent(passage: Passage, subject: Subject) -> Sequence[Text]:

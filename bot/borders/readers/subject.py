@@ -60,6 +60,8 @@ class Subject:
         is_unlisted = predicate and predicate[0].is_("A") and predicate[-1].is_("WORD") and not self._own
         self._unlisted = opening.text[predicate[-1].start : predicate[-1].end] if is_unlisted else None
         """Its kind, if that is a word which the language's file lacks: "Kelmar is an eldership"."""
+        called = self._own or {self._unlisted, *(word for at, word in said.items() if at < end)}
+        self.kind = ", ".join(sorted(filter(None, called)))
         self.words, self.tokens, self._kinds = cache(self._words), cache(self._tokens), cache(self._kinds_here)
 
     def _words(self, text: Text) -> Tokens:
