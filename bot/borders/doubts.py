@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 
+from bot.domain.proposals import ARTICLE_CONTRADICTS as ARTICLE_CONTRADICTS
+from bot.domain.proposals import MAP_CONTRADICTS as MAP_CONTRADICTS
+from bot.domain.proposals import STATEMENT_CONTRADICTS as STATEMENT_CONTRADICTS
 from bot.domain.proposals import Reason
 
 
@@ -11,10 +14,7 @@ def first(doubted: Mapping[Reason, object]) -> Reason | None:
 
 
 # Something speaks against it.
-MAP_CONTRADICTS = Reason("the map contradicts it")
-ARTICLE_CONTRADICTS = Reason("the neighbour's article contradicts it")
 LANGUAGE_CONTRADICTS = Reason("the article in another language contradicts it")
-STATEMENT_CONTRADICTS = Reason("the neighbour's statement contradicts it")
 SELF_CONTRADICTORY = Reason("the article gives opposite directions")
 SENTENCE_SUSPECT = Reason("the map contradicts other directions in the same passage")
 MIRRORED = Reason("the passage fits the map better with east and west, or north and south, swapped")

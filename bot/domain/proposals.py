@@ -52,6 +52,9 @@ SILENCES = (NOT_STATED.kind, NO_ARTICLE.kind, OTHER_ARTICLE.kind, PARTLY_READ.ki
 """The reasons to skip a border that is in order, but of which no article gives the direction."""
 MAP_NEEDS_REVIEW = Reason("it is clear from the map, but map.always_review is on")
 """The only doubt of a clear proposal. Those of a whole region can be accepted by a sample."""
+MAP_CONTRADICTS = Reason("the map contradicts it")
+ARTICLE_CONTRADICTS = Reason("the neighbour's article contradicts it")
+STATEMENT_CONTRADICTS = Reason("the neighbour's statement contradicts it")
 ARTICLE_FIRST = Reason("an article gives a direction, which the borders task proposes")
 DISCARDED = Reason("the run that read it was discarded")
 

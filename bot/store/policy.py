@@ -13,12 +13,21 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from bot.domain import write_thresholds
-from bot.domain.proposals import READER, Proposal, Reason, State, TaskName
+from bot.domain.proposals import (
+    ARTICLE_CONTRADICTS,
+    MAP_CONTRADICTS,
+    READER,
+    STATEMENT_CONTRADICTS,
+    Proposal,
+    Reason,
+    State,
+    TaskName,
+)
 from bot.domain.write_thresholds import LOW_CONFIDENCE, MIRROR_VETOED, Decision, Verdict, decide
 from bot.settings import Settings
 from bot.store.borders import FACTS, Facts, Record, models_key
 from bot.store.schema import proposals
-from bot.store.search import has_entry
+from bot.store.search import entries, has_entry
 
 DEMO = "demo"
 """What the demo's proposals have in place of a wiki."""
@@ -73,6 +82,13 @@ def _all(conditions: Any) -> Any:
     return reduce(operator.and_, conditions)
 
 
+def _unless(facts: Facts, *doubts: Reason) -> Any:
+    """Where it has one of these doubts, the rule would only say the same again."""
+    if isinstance(facts.doubts, str):
+        return all(doubt.kind not in entries(facts.doubts) for doubt in doubts)
+    return _all(~has_entry(facts.doubts, doubt.kind) for doubt in doubts)
+
+
 GATE_RULES = (
     HoldRule(lambda it, _: it.doubts != "", lambda it: it.doubts),
     HoldRule(lambda it, policy: it.confidence < policy.write, lambda _: LOW_CONFIDENCE),
@@ -82,8 +98,16 @@ GATE_RULES = (
 RULES = (
     *GATE_RULES,
     HoldRule(lambda it, policy: it.points > policy.max_directions, lambda _: write_thresholds.TOO_MANY_DIRECTIONS),
-    HoldRule(lambda it, policy: it.off_opposite > policy.max_off_opposite, lambda _: write_thresholds.NOT_OPPOSITE),
-    HoldRule(lambda it, policy: it.off_map > policy.max_off_map, lambda _: write_thresholds.OFF_THE_MAP),
+    HoldRule(
+        lambda it, policy: (
+            (it.off_opposite > policy.max_off_opposite) & _unless(it, ARTICLE_CONTRADICTS, STATEMENT_CONTRADICTS)
+        ),
+        lambda _: write_thresholds.NOT_OPPOSITE,
+    ),
+    HoldRule(
+        lambda it, policy: (it.off_map > policy.max_off_map) & _unless(it, MAP_CONTRADICTS),
+        lambda _: write_thresholds.OFF_THE_MAP,
+    ),
     HoldRule(lambda it, _: it.hold != "", lambda it: it.hold),
     HoldRule(  # where a doubt holds it already, this would only say the same again
         lambda it, policy: (it.doubts == "") & _all(it.task != task for task in policy.unreviewed_tasks),

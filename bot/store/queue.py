@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.domain.proposals import State, TaskName
 from bot.store import statistics
-from bot.store.borders import RECORDS, Record, among, fetch, with_ids
+from bot.store.borders import RECORDS, Record, among, ends_of, fetch, with_ids
 from bot.store.policy import NOT_PROPOSALS, WRITABLE, Policy, Status
 from bot.store.schema import handouts, history, now, outcomes, proposals, readings, sightings
 from bot.store.search import entries, fold, has_entry, matching_names
@@ -168,6 +168,12 @@ class Queue:
 
     def _records(self, ids: Sequence[int]) -> list[Record]:
         return with_ids(self.connection, ids)
+
+
+def cards_in_turn(records: Sequence[Record], size: int) -> list[Record]:
+    """The first of these, without the other side of the very first: deciding that one may decide both."""
+    others = (each for each in records[1:] if ends_of(each.proposal)[::-1] != ends_of(records[0].proposal))
+    return [*records[:1], *others][:size]
 
 
 def pending(engine: sa.Engine, policy: Policy, wanted: Filter = DUE, *, here: bool | None = None) -> Iterator[Record]:

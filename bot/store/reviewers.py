@@ -14,7 +14,7 @@ from bot.store.borders import RECORDS, Record, fetch, lock
 from bot.store.database import writing
 from bot.store.decisions import approvals, lock_reviewer, withdraw
 from bot.store.policy import Policy
-from bot.store.queue import Filter, Queue
+from bot.store.queue import Filter, Queue, cards_in_turn
 from bot.store.schema import decisions, handouts, insert_new, logins, now, proposals, reviewers
 
 LOGIN_LASTS = timedelta(hours=4)
@@ -90,13 +90,13 @@ def being_written(engine: sa.Engine, name: str) -> list[Record]:
 def hand_out(
     engine: sa.Engine, policy: Policy, wanted: Filter, holder: str, records: list[Record], size: int
 ) -> list[Record]:
-    """These records, or where others hold them, the next that fit. From now on the holder has them for a while.
+    """The first of these records or, where others hold those, the next that fit. The holder has them for a while.
 
     That spares reviewers double work. It is the version of a card that guards the decision.
     """
-    while records and not _hold(engine, [record.id for record in records], holder):
+    while (records := cards_in_turn(records, size)) and not _hold(engine, [each.id for each in records], holder):
         with engine.connect() as connection:
-            records = Queue(connection, policy).page(replace(wanted, free_for=holder), records[0].id - 1, size)
+            records = Queue(connection, policy).page(replace(wanted, free_for=holder), records[0].id - 1, size + 1)
     return records
 
 

@@ -10,15 +10,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
-from bot.domain.decisions import Word, not_taken_back
+from bot.domain.decisions import SENT, Word, not_taken_back
 from bot.domain.error_rates import RECENT, ErrorRate, Judgement
 from bot.domain.proposals import Proposal, State, TaskName
 from bot.domain.removals import JUDGED_WRONG, removal
-from bot.store.borders import Record, lock, with_ids
+from bot.store.borders import Record, among, lock, with_ids
 from bot.store.database import writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
 from bot.store.policy import Condition, Policy, Status
-from bot.store.schema import additions, decisions, insert_new, now, proposals, spot_checks
+from bot.store.schema import additions, decisions, history, insert_new, now, proposals, spot_checks
 from bot.store.watch import additions_with, open_retractions, put_retractions
 
 column = spot_checks.c
@@ -71,12 +71,27 @@ def draw(engine: sa.Engine, policy: Policy, size: int, task: TaskName | None, wr
     return len(chosen)
 
 
+def unjudged_numbers(connection: sa.Connection, wiki: str) -> list[int]:
+    """The cards that have no verdict, in the order of the draw. One whose proposal has changed since is left out."""
+    since = (history.c.proposal_id == column.proposal_id) & (history.c.at >= column.drawn)
+    may_differ = proposals.c.correction.is_not(None) | sa.exists().where(since, history.c.state.not_in(SENT))
+    query = sa.select(column.id, column.proposal_id, column.directions, may_differ).join_from(spot_checks, proposals)
+    rows = connection.execute(query.where(column.wiki == wiki, column.verdict.is_(None)).order_by(column.id)).all()
+    looked_at = with_ids(connection, (id_ for _, id_, _, differs in rows if differs))
+    now_say = {record.id: record.proposal.directions for record in looked_at}
+    return [
+        check
+        for check, id_, drawn, differs in rows
+        if not differs or (id_ in now_say and _as_drawn(now_say[id_], drawn))
+    ]
+
+
 def unjudged(connection: sa.Connection, wiki: str) -> list[Drawn]:
-    """In the order of the draw. One whose proposal has changed since is left out."""
-    rows = connection.execute(spot_checks.select().filter_by(wiki=wiki, verdict=None).order_by(column.id)).all()
-    records = {record.id: record for record in with_ids(connection, (row.proposal_id for row in rows))}
-    found = ((row, records.get(row.proposal_id)) for row in rows)
-    return [Drawn.of(row.id, it) for row, it in found if it and _as_drawn(it.proposal.directions, row.directions)]
+    """Those cards themselves."""
+    query = sa.select(column.id, column.proposal_id).where(among(column.id, unjudged_numbers(connection, wiki)))
+    rows = connection.execute(query.order_by(column.id)).all()
+    records = {record.id: record for record in with_ids(connection, (id_ for _, id_ in rows))}
+    return [Drawn.of(check, records[id_]) for check, id_ in rows]
 
 
 def find_drawn(connection: sa.Connection, check: int) -> Drawn | None:
@@ -117,13 +132,18 @@ def judge(connection: sa.Connection, drawn: Drawn, verdict: Judgement, name: str
     return True
 
 
-def propose_removals(engine: sa.Engine, policy: Policy) -> None:
-    """Let a removal wait for each standing edit that was judged wrong, and for none whose verdict was changed."""
+def propose_removals(engine: sa.Engine, policy: Policy, item: str | None = None) -> None:
+    """Let a removal wait for each standing edit that was judged wrong, and for none whose verdict was changed.
+
+    With `item`, only the edits to that one are looked at.
+    """
     query = spot_checks.select().filter_by(verdict=Judgement.WRONG, wiki=policy.wiki)
+    if item:
+        query = query.where(column.proposal_id.in_(sa.select(proposals.c.id).filter_by(subject=item)))
     with engine.connect() as connection:
         wrong = {row.proposal_id: row for row in connection.execute(query)}
         said = {id_: ": ".join(filter(None, (row.reviewer, row.note))) for id_, row in wrong.items()}
-        made, waiting = additions_with(connection, said), open_retractions(connection, policy.wiki)
+        made, waiting = additions_with(connection, said), open_retractions(connection, policy.wiki, item)
     wanted: dict[tuple[str, int], Proposal | None] = {
         (edit.item, id_): removal(
             replace(record.proposal, directions=record.directions), step, JUDGED_WRONG._replace(detail=said[id_])

@@ -164,10 +164,11 @@ def put_retractions(engine: sa.Engine, policy: Policy, wanted: Mapping[tuple[str
             run.end(Ending.FINISHED)
 
 
-def open_retractions(connection: sa.Connection, wiki: str) -> list[Proposal]:
-    """Those on which nobody has decided."""
-    kinds = proposals.c.kind.in_([TaskName.REMOVALS, TaskName.CORRECTIONS])
-    waiting = fetch(connection, ROWS.where(proposals.c.state == State.OPEN, kinds, proposals.c.wiki == wiki))
+def open_retractions(connection: sa.Connection, wiki: str, item: str | None = None) -> list[Proposal]:
+    """Those on which nobody has decided: all, or those on one item."""
+    tasks = proposals.c.task.in_([TaskName.REMOVALS, TaskName.CORRECTIONS])
+    query = ROWS.where(proposals.c.state == State.OPEN, tasks, proposals.c.wiki == wiki)
+    waiting = fetch(connection, query.where(proposals.c.subject == item) if item else query)
     return [record.proposal for record in waiting if record.proposal.retracts]
 
 

@@ -47,6 +47,18 @@ def visitor(settings, name):
     return create_app(settings.model_copy(update={"review": review}), public=False).test_client()
 
 
+def test_no_reviewer_gets_the_two_sides_of_a_pair_as_their_two_cards(engine, settings):
+    for one, other in (("Q1", "Q2"), ("Q3", "Q4"), ("Q5", "Q6"), ("Q7", "Q8"), ("Q9", "Q10")):
+        store(engine, mapped_pair(one, other), fingerprint=one)
+    handed = []
+    for name in ("Ada", "Bob", "Cy", "Di"):
+        client = visitor(settings, name)
+        client.get("/")
+        page = client.get("/index.json").json
+        handed.append((page["card"]["id"], page["following"]["id"]))
+    assert handed == [(1, 3), (2, 4), (5, 7), (6, 8)]
+
+
 def test_a_card_approves_or_corrects_both_sides_and_takes_both_back(engine, client):
     store(engine, mapped_pair())
     assert "And the other side: Arden lies west of Brill" in text_of(parse(client.get("/").text))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from bot.domain import write_thresholds
 from bot.domain.compass import Direction
 from bot.domain.evidence import Stance
+from bot.domain.proposals import ARTICLE_CONTRADICTS, MAP_CONTRADICTS
 from bot.exchange.quickstatements import commands
 from bot.settings import Gate, Settings
 from bot.store.database import connect
@@ -53,6 +54,23 @@ def test_what_passed_a_lax_run_is_held_by_todays_limit(fields, limit, status, re
     with engine.connect() as connection:
         assert +Queue(connection, policy).statuses(Filter(())) == {status: 1}
         assert (len(exported(connection, then)), exported(connection, today)) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("doubt", "limits"),
+    [
+        (MAP_CONTRADICTS, [write_thresholds.NOT_OPPOSITE]),
+        (ARTICLE_CONTRADICTS, [write_thresholds.OFF_THE_MAP]),
+        (DOUBT, [write_thresholds.NOT_OPPOSITE, write_thresholds.OFF_THE_MAP]),
+    ],
+)
+def test_a_limit_is_not_named_beside_the_doubt_that_says_the_same(doubt, limits):
+    engine, policy = connect("sqlite://"), Policy.of(Settings(gate=Gate(max_off_opposite=0)))
+    [record] = store(engine, [proposal(evidence=(QUOTE, THEIRS, replace(BEARING, off=170)), doubts=(doubt,))])
+
+    with engine.connect() as connection:
+        counted = Queue(connection, policy).reasons()
+    assert [each.kind for each in policy.reasons(record)] == [*counted] == [doubt.kind, *limits]
 
 
 def test_a_reviewer_is_told_that_a_doubted_passage_is_new():

@@ -95,6 +95,17 @@ def draw_one(engine):
         return spot_checks.unjudged(connection, Settings().wikis.wikibase)[0]
 
 
+def test_a_card_whose_claim_has_changed_since_the_draw_is_left_out(site, operator):
+    borders = [operator.store(*site.borders(side))[0] for side in ("north", "east", "south")]
+    draw_one(operator.engine), draw_one(operator.engine), draw_one(operator.engine)
+    operator.store(replace(borders[0], directions=borders[1].directions))
+    operator.store(replace(borders[1], doubts=(DOUBT,)))
+
+    page = create_app(Settings(), public=False).test_client().get("/spot-check.json").json
+
+    assert (page["left"], page["card"]["directions"] in (["east"], ["south"])) == (2, True)
+
+
 def test_wrong_holds_for_a_proposal_that_was_withdrawn_and_comes_back(site, operator):
     (border,) = operator.store(*site.borders("north"))
     drawn = draw_one(operator.engine)

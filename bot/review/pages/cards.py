@@ -15,11 +15,11 @@ from bot.review.web.access import own_page
 from bot.review.web.responses import answer, page, wants_json
 from bot.review.web.url_parameters import HOLDER_COOKIE, argument, as_directions, as_id, requested_filter
 from bot.review.wiki_links import diff_url, editgroups_url
-from bot.store.borders import LARGEST_ID, Record, ends_of, find_record
+from bot.store.borders import LARGEST_ID, Record, find_record
 from bot.store.decisions import Seen
 from bot.store.edits import last_attempt
 from bot.store.policy import Status
-from bot.store.queue import Filter, Queue
+from bot.store.queue import Filter, Queue, cards_in_turn
 from bot.store.reviewers import hand_out
 
 PROPOSAL = f"/proposals/<int(max={LARGEST_ID}):proposal_id>"
@@ -37,11 +37,10 @@ def review() -> Response:
     holder = _holder()
     with open_queue() as queue:
         records, waiting = queue.listing(chosen, after, size=3)
-        # The script shows the second at once, when deciding the first may have decided its other side too.
-        others = [each for each in records[1:] if ends_of(each.proposal)[::-1] != ends_of(records[0].proposal)]
-        records = records[:1] + others[:1]
         disputed = queue.count(Filter((Status.DISPUTED,)))
-    if records and not only_looks:
+    if only_looks:
+        records = cards_in_turn(records, size=2)
+    else:
         records = hand_out(site().engine, site().policy, chosen, holder, records, size=2)
     card, following = [*(site().card(record) for record in records), None, None][:2]
     response = answer("review.html", card=card, following=following, waiting=waiting, disputed=disputed)

@@ -21,9 +21,9 @@ def sample() -> Page:
     """The first card after `after`. `judged` is the one just judged, whose verdict can still be changed."""
     after, judged = argument("after", as_id) or 0, argument("judged", as_id)
     with site().engine.connect() as connection:
-        waiting = spot_checks.unjudged(connection, site().policy.wiki)
+        waiting = spot_checks.unjudged_numbers(connection, site().policy.wiki)
+        drawn = next((spot_checks.find_drawn(connection, check) for check in waiting if check > after), None)
         last = spot_checks.verdict_of(connection, judged, g.reviewer) if judged else None
-    drawn = next((each for each in waiting if each.id > after), None)
     return answer(
         "spot_check.html",
         check=drawn and drawn.id,
@@ -47,7 +47,8 @@ def judge() -> Response:
         if wants_json():
             return as_json({"refusals": [str(refusal)]}, 409)
         warn(str(refusal)[:400])
-    spot_checks.propose_removals(site().engine, site().policy)
+    else:
+        spot_checks.propose_removals(site().engine, site().policy, drawn.record.proposal.subject.id)
     if wants_json():
         return as_json({"check": check, "verdict": verdict})
     return redirect(url_for("spot_check.sample", after=check, judged=check), 303)
