@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.borders.check import Checker
-from bot.borders.claims_to_check import check_accounts, quotes_of
-from bot.borders.dossier import Account, Border
+from bot.borders.claims_to_check import check_claims, quotes_of
+from bot.borders.dossier import ArticleClaims, Border
 from bot.borders.evidence_weighing import passage_of
 from bot.borders.readers import read
 from bot.domain.compass import Direction
@@ -89,15 +89,15 @@ def read_directions(
     ]
     article = Article(f"{language}wiki", subject, None, 0, text, wikitext)
     claims = read(article, Item("", {language: subject}), places, {}).claims
-    accounts = {
-        name: Account(article.site, subject, 0, "subject", tuple(claim for claim in claims if claim.neighbour == name))
+    said = {
+        name: ArticleClaims(
+            article.site, subject, 0, "subject", tuple(claim for claim in claims if claim.neighbour == name)
+        )
         for name in dict.fromkeys(claim.neighbour for claim in claims)
     }
-    borders = [Border(Statement("", name), accounts=(account,)) for name, account in accounts.items()]
-    answers = check_accounts(borders, _checker(model))
-    passages = {
-        name: passage_of([*quotes_of(accounts[name], own)]) for name, own in zip(accounts, answers, strict=True)
-    }
+    borders = [Border(Statement("", name), articles=(each,)) for name, each in said.items()]
+    answers = check_claims(borders, _checker(model))
+    passages = {name: passage_of([*quotes_of(said[name], own)]) for name, own in zip(said, answers, strict=True)}
     return {
         name: Reading(
             tuple(dict.fromkeys(direction for quote in quotes for direction in quote.directions)),

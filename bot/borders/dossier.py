@@ -17,7 +17,7 @@ OwnDirections = Callable[[Collection[str]], Collection[tuple[str, str]]]
 Side = Literal["subject", "neighbour"]
 
 
-class Account(Struct, frozen=True):
+class ArticleClaims(Struct, frozen=True):
     """What one revision of an article says of one border, as seen from the article's own place."""
 
     site: str
@@ -38,7 +38,7 @@ class Border(Struct):
     skipped: Reason | None = None
     neighbour: MappedPlace | None = None
     gaps: tuple[Gap, ...] = ()
-    accounts: tuple[Account, ...] = ()
+    articles: tuple[ArticleClaims, ...] = ()
     """The subject's articles first."""
     searched: tuple[Search, ...] = ()
     unread: Reason | None = None

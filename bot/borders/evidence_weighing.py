@@ -49,7 +49,7 @@ def weighed(draft: Proposal, ids: Vocabulary) -> Proposal | None:
 
 
 def reweighed(proposal: Proposal, stale: Collection[Quote], ids: Vocabulary) -> Proposal | None:
-    """The proposal without the quotes that their articles no longer hold. Another account may now be followed."""
+    """The proposal without the quotes that their articles no longer hold. Another article may now be followed."""
     left = tuple(piece for piece in proposal.evidence if piece not in stale)
     if len(left) == len(proposal.evidence):
         return proposal

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from bot.borders.evidence_weighing import reweighed
-from bot.domain.compass import in_words
+from bot.domain.compass import in_words, opposites
 from bot.domain.edit_outcomes import AlreadyDone, Awaiting, Differs, Invalid, Outcome, Stale
 from bot.domain.entity_json import parse_item, parse_statement
 from bot.domain.evidence import ApprovedBack, Quote, StatementBack
@@ -116,13 +116,13 @@ class AddInferredDirections(AddDirections):
         if (dissolved := _dissolved(neighbour)) or not (self._inference and isinstance(neighbour, Item)):
             return dissolved
         backs = (each for each in neighbour.borders if each.target == subject and each.current and not each.partial)
-        theirs = {point.opposite for each in backs for point in self._ids.points_of(each.directions)}
+        theirs = {point for each in backs for point in self._ids.points_of(each.directions)}
         source = self._proposal.evidence[0]
-        if theirs == set(self._directions) or not (theirs or isinstance(source, StatementBack)):
+        if theirs == set(opposites(self._directions)) or not (theirs or isinstance(source, StatementBack)):
             return None
         if not theirs and isinstance(source, ApprovedBack):
             return Awaiting(f"it follows the direction for {self.target}, which is not written yet")
-        said = in_words(sorted(point.opposite for point in theirs))
+        said = in_words(sorted(theirs))
         return Stale(f"the statement on {self.target} now has {said}; run again")
 
     def statement(self, entity: Json) -> Json:

@@ -8,7 +8,7 @@ from bot.domain.places import Item, readable, site_language
 from bot.domain.proposals import Reason
 from bot.settings.neighbours import NeighboursSettings
 from bot.sources.base import Source
-from bot.sources.parent_units import above, fetch_upwards, parents
+from bot.sources.parent_units import above, with_units_above
 
 # They are no neighbours.
 FORMER = Reason("one of the two is no place of today")
@@ -33,8 +33,7 @@ class Levels:
 
     def __init__(self, source: Source, items: Collection[Item], settings: NeighboursSettings) -> None:
         self._settings = settings
-        lying_in = [id_ for item in items for id_ in (*parents(item), item.country) if id_]
-        self.units = fetch_upwards(source, lying_in) | {item.id: item for item in items}
+        self.units = with_units_above(source, items)
         self._superclasses: dict[str, tuple[str, ...]] = dict.fromkeys(
             (*settings.unit_classes, *settings.feature_classes, *settings.former_classes), ()
         )

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from bot.borders import doubts
 from bot.borders.age_rule import on_what_has_stood
 from bot.borders.check import Checker
-from bot.borders.claims_to_check import Answers, check_accounts, quotes_of
+from bot.borders.claims_to_check import Answers, check_claims, quotes_of
 from bot.borders.dossier import Border, Dossier, OwnDirections
 from bot.borders.evidence_weighing import weighed
 from bot.borders.gather.dossiers import Gatherer
 from bot.borders.map_evidence import BorderMaps
 from bot.borders.suspect_passages import with_suspicions
+from bot.domain.compass import opposites
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
 from bot.domain.places import Item, Place
 from bot.domain.proposals import NOT_STATED, READER, Proposal, Reason, TaskName
@@ -43,7 +44,7 @@ class Borders:
         return Gatherer(source, self._settings, self._written, audit=self._audit).gather(subjects)
 
     def propose(self, dossiers: Sequence[Dossier]) -> list[list[Proposal]]:
-        answers = iter(check_accounts([border for dossier in dossiers for border in dossier.borders], self._checker))
+        answers = iter(check_claims([border for dossier in dossiers for border in dossier.borders], self._checker))
         maps = BorderMaps()
         drafts = ([self._draft(each, border, next(answers), maps) for border in each.borders] for each in dossiers)
         return [[*self._proposals(dossier, own)] for dossier, own in zip(dossiers, drafts, strict=True)]
@@ -68,7 +69,7 @@ class Borders:
             places = subject.place, neighbour.place if neighbour else unknown
             present = self._settings.ids.points_of(statement.directions)
             return Proposal(self.name, *places, statement.id, reader=READER, regions=dossier.regions, present=present)
-        quotes = [quote for account in border.accounts for quote in quotes_of(account, answers)]
+        quotes = [quote for article in border.articles for quote in quotes_of(article, answers)]
         evidence: tuple[Evidence, ...] = (*quotes, *self._back(border))
         chart = maps.of(subject if border.with_shapes else replace(subject, shape=None), neighbour)
         partial = doubts.PARTIAL_STATEMENT if statement.partial else None
@@ -88,7 +89,7 @@ class Borders:
     def _back(self, border: Border) -> Iterator[StatementBack]:
         if statement := border.statement_back:
             points = self._settings.ids.points_of(statement.directions)
-            if directions := tuple(point.opposite for point in points):
+            if directions := opposites(points):
                 yield StatementBack(statement.id, directions, statement.imported, stance=Stance.SILENT)
 
 
@@ -97,6 +98,6 @@ def _unread_sentence(border: Border, evidence: Sequence[Evidence]) -> Reason | N
 
     That sentence may disagree with the neighbour's article, so a person must look.
     """
-    has_own = any(account.side == "subject" for account in border.accounts)
+    has_own = any(article.side == "subject" for article in border.articles)
     quoted = any(isinstance(piece, Quote) and piece.side == "subject" for piece in evidence)
     return doubts.OWN_SENTENCE_UNREAD if has_own and not quoted else None

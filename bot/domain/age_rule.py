@@ -7,6 +7,11 @@ LONGEST = 3650
 """Days. No setting asks for more, so this is also the age of what has no timestamp."""
 
 
+def is_too_new(stood_days: float | None, min_age_days: float) -> bool:
+    """For a passage that has stood for so long. One of unknown age counts as old."""
+    return stood_days is not None and stood_days < min_age_days
+
+
 class AgeRule(NamedTuple):
     days: float
     at: datetime

@@ -48,6 +48,11 @@ def angle_between(a: float, b: float) -> float:
     return abs((a - b + 180) % 360 - 180)
 
 
+def opposites(directions: Iterable[Direction]) -> tuple[Direction, ...]:
+    """The same directions as the neighbour sees them."""
+    return tuple(direction.opposite for direction in directions)
+
+
 def on_opposite_sides(directions: Iterable[Direction]) -> bool:
     """Whether they span half the compass or more, as only a neighbour does that runs round the place."""
     bearings = sorted({direction.degrees for direction in directions})

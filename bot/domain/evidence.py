@@ -10,10 +10,10 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from bot.domain.bearings import AGREES_WITHIN, CONTRADICTS_BEYOND, Survey, Towards
-from bot.domain.compass import Direction, angle_between, in_words
+from bot.domain.compass import Direction, angle_between, in_words, opposites
 from bot.domain.places import Place, site_language
 
-ACCOUNTS_AGREE_WITHIN = 45.0
+DIRECTIONS_AGREE_WITHIN = 45.0
 CLEARER_THAN_REVERSE = 20.0
 """By how many degrees directions must fit the map better than their opposites. Around an enclave all fit alike."""
 
@@ -63,7 +63,7 @@ def stance_towards(directions: Collection[Direction], other: Collection[Directio
     gaps = [min(angle_between(ours.degrees, theirs.degrees) for theirs in other) for ours in directions]
     if min(gaps) > CONTRADICTS_BEYOND:
         return Stance.CONTRADICTS
-    return Stance.AGREES if min(gaps) <= ACCOUNTS_AGREE_WITHIN and max(gaps) <= CONTRADICTS_BEYOND else Stance.SILENT
+    return Stance.AGREES if min(gaps) <= DIRECTIONS_AGREE_WITHIN and max(gaps) <= CONTRADICTS_BEYOND else Stance.SILENT
 
 
 class Span(Struct, frozen=True):
@@ -346,8 +346,8 @@ def judged(evidence: Sequence[Evidence], survey: Survey | None, directions: Sequ
     old = next((piece for piece in evidence if isinstance(piece, Bearing)), None)
     if old and not survey:  # release 0.1.0 stored none
         survey = Survey(old.basis, (old.degrees,))
-    accounts = [piece.judged(directions) for piece in evidence if isinstance(piece, Quote | StatementBack)]
-    found: list[Evidence] = [*accounts, *(piece for piece in evidence if isinstance(piece, SharedBorder))]
+    stated = [piece.judged(directions) for piece in evidence if isinstance(piece, Quote | StatementBack)]
+    found: list[Evidence] = [*stated, *(piece for piece in evidence if isinstance(piece, SharedBorder))]
     return [*found, Bearing.of(survey, directions)] if survey else found
 
 
@@ -372,5 +372,5 @@ def _puts(directions: Sequence[Direction], subject: str, neighbour: str, *, from
         return f"names {subject} as a neighbour"
     if not from_the_neighbour:
         return f"puts {neighbour} {in_words(directions)} of {subject}"
-    stated = in_words(direction.opposite for direction in directions)
+    stated = in_words(opposites(directions))
     return f"puts {subject} {stated} of {neighbour}, so {neighbour} lies {in_words(directions)} of {subject}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from bot.domain.compass import Direction
+from bot.domain.compass import Direction, opposites
 from bot.util.errors import UsageError
 from bot.util.input_files import read_text
 
@@ -44,7 +44,7 @@ def read_labels(snapshot: Path) -> list[Label]:
             labels += [msgspec.json.decode(line, type=Label)] if line.strip() else []
         except msgspec.DecodeError as error:
             raise UsageError(f"{path}, line {number}: {error}") from None
-    back = {(label.neighbour, label.subject): tuple(d.opposite for d in label.directions) for label in labels}
+    back = {(label.neighbour, label.subject): opposites(label.directions) for label in labels}
     return [
         msgspec.structs.replace(
             label, supported=label.directions or back.get((label.subject, label.neighbour), ()), snapshot=str(snapshot)

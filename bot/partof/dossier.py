@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct, structs
 
-from bot.domain.age_rule import AgeRule
+from bot.domain.age_rule import AgeRule, is_too_new
 from bot.domain.evidence import Quote, Span, Stance
 from bot.domain.gaps import Search
 from bot.domain.places import Article, Item, Unavailable
@@ -54,7 +54,8 @@ def gather(source: Source, subjects: Sequence[Item], settings: PartOfSettings, r
     leads = source.leads(SITE, [item.sitelinks[SITE] for item in subjects if not obstacles[item.id]])
     read_claim = partial(_claim, units=units, settings=settings, rule=rule)
     claims = {item.id: obstacles[item.id] or read_claim(item, leads[item.sitelinks[SITE]]) for item in subjects}
-    young = [item for item in subjects if not settings.always_review and _is_young(claims[item.id], rule)]
+    ages = {id_: claim.quote.stood_days for id_, claim in claims.items() if isinstance(claim, Claim)}
+    young = [item for item in subjects if not settings.always_review and is_too_new(ages.get(item.id), rule.days)]
     settled = source.settled(SITE, [item.sitelinks[SITE] for item in young]) if young else {}
     for item in young:
         latest, older = claims[item.id], read_claim(item, settled[item.sitelinks[SITE]])
@@ -79,10 +80,6 @@ def gather(source: Source, subjects: Sequence[Item], settings: PartOfSettings, r
         else:
             dossiers[id_] = Dossier(id_, claim, candidates, counties, slim)
     return dossiers
-
-
-def _is_young(claim: Claim | Search | Reason, rule: AgeRule) -> bool:
-    return isinstance(claim, Claim) and claim.quote.stood_days not in (None, rule.days)
 
 
 def _undated(claim: Claim) -> Claim:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
-from bot.domain.compass import Direction
+from bot.domain.compass import Direction, opposites
 from bot.domain.proposals import State
 from bot.store.borders import Record, mirror_of
 from bot.store.database import Connection
@@ -34,7 +34,7 @@ def other_side(
     points: Collection[Direction],
 ) -> OtherSide | None:
     """None unless the reviewer could approve the opposite of these directions on the neighbour's item."""
-    about, opposite = record.proposal.task.about, tuple(direction.opposite for direction in directions)
+    about, opposite = record.proposal.task.about, opposites(directions)
     if not about.has_directions or about.replaces or not (about.is_paired or set(opposite) <= set(points)):
         return None
     mirror = mirror_of(connection, record)
@@ -52,7 +52,7 @@ def other_side(
 
 
 def are_opposite(ours: Collection[Direction], theirs: Collection[Direction]) -> bool:
-    return {direction.opposite for direction in ours} == set(theirs)
+    return set(opposites(ours)) == set(theirs)
 
 
 def _warning(mirror: Record, record: Record) -> str:

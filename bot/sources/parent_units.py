@@ -1,6 +1,6 @@
 """The units that places lie in."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from bot.domain.places import Item, readable
 from bot.sources.base import Source
@@ -25,6 +25,12 @@ def fetch_upwards(source: Source, ids: Iterable[str]) -> dict[str, Item]:
         units |= found
         ids = [parent for item in found.values() for parent in parents(item)]
     return units
+
+
+def with_units_above(source: Source, items: Collection[Item]) -> dict[str, Item]:
+    """These items, their countries, and all that they lie in."""
+    lying_in = [id_ for item in items for id_ in (*parents(item), item.country) if id_]
+    return fetch_upwards(source, lying_in) | {item.id: item for item in items}
 
 
 def above(id_: str, units: Mapping[str, Item]) -> set[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from bot.domain.compass import POINTS, Direction, in_words, on_opposite_sides
+from bot.domain.compass import POINTS, Direction, in_words, on_opposite_sides, opposites
 from bot.domain.decisions import SENT, ReviewerDecision, Word, not_taken_back
 from bot.domain.proposals import State
 from bot.store.borders import LARGEST_ID, Record, lock, mirror_of, restate, with_ids
@@ -124,7 +124,7 @@ class Reviewer:
             raise Refusal(f"Proposal {seen.id} is not the other side of “{approved.claim}”.")
         if approved.proposal.task.about.is_paired:  # it was approved along with the first side
             return mirror
-        opposite = [direction.opposite for direction in approved.directions]
+        opposite = opposites(approved.directions)
         if mirror.state is State.APPROVED and set(mirror.directions) == set(opposite):
             return mirror
         if mirror.state is State.DISPUTED:  # that is settled on its own card, which shows the objection

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.borders.gather.articles import ArticleRequest, ReadArticle, articles_by_place
 from bot.borders.readers import Claim
 from bot.domain.age_rule import AgeRule
-from bot.domain.compass import Direction, in_words
+from bot.domain.compass import Direction, in_words, opposites
 from bot.domain.edits import Step
 from bot.domain.evidence import Quote, Stance, article_name
 from bot.domain.places import Absence, Article, Item, Unavailable, readable
@@ -107,7 +107,7 @@ class Sources:
             side=old.side,
             section=claim.section,
             wording=claim.wording,
-            directions=tuple(each.opposite if old.side == "neighbour" else each for each in claim.directions),
+            directions=opposites(claim.directions) if old.side == "neighbour" else claim.directions,
             stood_days=self._age_rule.stood(article.timestamp),
         )
 

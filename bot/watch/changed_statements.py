@@ -16,7 +16,7 @@ from bot.edits.checks.item_history import MOST_LISTED
 from bot.util.fingerprints import fingerprint
 from bot.wiki.api import Wiki
 from bot.wiki.older_revisions import CONTENT
-from bot.wiki.pages import revisions_in
+from bot.wiki.pages import revisions_in, text_of
 
 KINDS = {"mainsnak": "value", "rank": "rank", "qualifier": "qualifiers", "reference": "references"}
 
@@ -69,7 +69,7 @@ def last_change(wiki: Wiki, entity: Json, statement: str, since: int) -> Json:
 
     def differs(revision: Json) -> bool:
         [old] = [*revisions_in(wiki.query(revids=revision["revid"], **CONTENT))] or [{}]
-        text = old.get("slots", {}).get("main", {}).get("content")
+        text = text_of(old)
         return not text or parts(find_statement(json.loads(text), statement)) != present
 
     present = parts(find_statement(entity, statement))

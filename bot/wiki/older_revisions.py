@@ -9,7 +9,7 @@ from bot.domain.age_rule import AgeRule
 from bot.domain.places import Absence, Article, Unavailable
 from bot.domain.statement_json import Json
 from bot.wiki.api import Value, Wiki
-from bot.wiki.pages import revision_as_article, revisions_in, saved_at
+from bot.wiki.pages import revision_as_article, revisions_in, saved_at, text_of
 
 REVERTED = "mw-reverted"
 MOST_REVERTED = 16
@@ -79,5 +79,5 @@ def _at_cutoff(wiki: Wiki, page: Article, rule: AgeRule, limit: int) -> Article 
 
 
 def _has_stood(revision: Json, rule: AgeRule) -> bool:
-    is_hidden = "content" not in revision.get("slots", {}).get("main", {})
+    is_hidden = text_of(revision) is None
     return not (rule.is_young(saved_at(revision)) or REVERTED in revision.get("tags", ()) or is_hidden)

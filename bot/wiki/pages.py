@@ -91,13 +91,19 @@ def _article(landing: ResolvedTitle, site: str, limit: int) -> Article | Unavail
 
 
 def revision_as_article(site: str, title: str, item: str | None, revision: Json, limit: int) -> Article | Unavailable:
-    text = revision.get("slots", {}).get("main", {}).get("content")
+    text = text_of(revision)
     if text is None:
         return Unavailable(Absence.REFUSED, f"{title}: the wiki did not return its text")
     if refusal := Unavailable.too_large(title, len(text.encode()), limit):
         return refusal
     parent = revision.get("parentid", 0)
     return Article(site, title, item, revision["revid"], text, timestamp=saved_at(revision), parent=parent)
+
+
+def text_of(revision: Json) -> str | None:
+    """None where it is hidden, or was not asked for."""
+    text: str | None = revision.get("slots", {}).get("main", {}).get("content")
+    return text
 
 
 def saved_at(revision: Json) -> datetime | None:

@@ -26,7 +26,7 @@ def german(side, name="Dray"):
     return f"{{{{Nachbargemeinden|{side}=[[{name}]]}}}}"
 
 
-def accounts(proposal):
+def articles(proposal):
     return [(each.language, each.side, each.stance) for each in proposal.evidence if isinstance(each, Quote)]
 
 
@@ -49,10 +49,10 @@ def test_a_box_and_a_map_of_points_are_enough_and_need_no_model(border):
     assert proposal.describe(proposal.quotes[0]) == "The French article “Kelmar” puts Dray north of Kelmar."
 
 
-def test_one_account_is_followed_and_none_is_blended_in(border):
+def test_one_article_is_followed_and_none_is_blended_in(border):
     proposal = border(fr=[french("nord-est"), french("sud", "Kelmar")], de=[german("NORDWEST")])
     assert (proposal.directions, outcome(proposal)) == (("north",), "write")
-    assert accounts(proposal) == [
+    assert articles(proposal) == [
         ("en", "subject", "source"),
         ("de", "subject", "agrees"),
         ("fr", "subject", "agrees"),
@@ -68,7 +68,7 @@ def test_one_account_is_followed_and_none_is_blended_in(border):
         {"ours": "It borders Dray to the north-northeast."},  # a point that has no item
     ],
 )
-def test_the_subject_s_sure_and_writable_account_goes_before_the_english_one(border, english):
+def test_the_subject_s_sure_and_writable_article_goes_before_the_english_one(border, english):
     proposal = border(**english, fr=[french("nord-est")], at=(0.5, 1))
     assert (proposal.directions, proposal.quotes[0].site, outcome(proposal)) == (("northeast",), "frwiki", "write")
 
@@ -91,7 +91,7 @@ def test_spanish_prose_is_checked_by_the_multilingual_model(border, settings):
     assert (outcome(proposal), proposal.models) == ("write", (settings.model.multilingual,))
 
 
-def test_each_account_goes_stale_by_itself(border, settings):
+def test_each_article_goes_stale_by_itself(border, settings):
     proposal = border(fr=[french("nord")], de=[german("NORDOST")])
     english, from_germany, from_france, _ = proposal.evidence
     for stale, followed in ([from_france], english), ([english], from_germany), ([english, from_germany], from_france):

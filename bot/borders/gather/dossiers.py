@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.borders.age_rule import look_back
-from bot.borders.dossier import Account, Border, Dossier, OwnDirections, Side
+from bot.borders.dossier import ArticleClaims, Border, Dossier, OwnDirections, Side
 from bot.borders.gather.articles import ReadArticle, articles_by_place
 from bot.borders.gather.items import Places
 from bot.borders.map_evidence import MappedPlace
@@ -16,7 +16,7 @@ from bot.domain.places import Item, Place, Statement, Unavailable
 from bot.domain.proposals import HAS_DIRECTION, NO_ARTICLE, PARTLY_READ, Reason
 from bot.settings import Settings
 from bot.sources.base import Source
-from bot.sources.parent_units import fetch_upwards, parents
+from bot.sources.parent_units import with_units_above
 
 
 class Gatherer:
@@ -41,8 +41,7 @@ class Gatherer:
         self._places.add(places)
         requests = self._places.requests(places)
         articles = articles_by_place(self._source, [*requests.values()])
-        lying_in = [id_ for subject in subjects for id_ in (*parents(subject), subject.country) if id_]
-        units = fetch_upwards(self._source, lying_in) | {subject.id: subject for subject in subjects}
+        units = with_units_above(self._source, subjects)
         dossiers = {
             subject.id: Dossier(
                 self._places.position(subject),
@@ -95,14 +94,14 @@ class Gatherer:
         gaps = tuple(self._gaps(subject, neighbour)) if statement.current else ()
         if skipped:
             return Border(statement, skipped, MappedPlace(self._places.described(neighbour)), gaps)
-        accounts, searched = [], []
+        said, searched = [], []
         sides: list[tuple[Side, Item, Item]] = [("subject", subject, neighbour), ("neighbour", neighbour, subject)]
         for side, place, other in sides:
             for article in (each for each in articles[place.id] if isinstance(each, ReadArticle)):
                 site, title, found = article.site, article.title, article.found
                 claims = tuple(claim for claim in found.claims if claim.neighbour == other.id)
                 stood_days = self._age_rule.stood(article.timestamp)
-                accounts += [Account(site, title, article.revision, side, claims, stood_days)] if claims else []
+                said += [ArticleClaims(site, title, article.revision, side, claims, stood_days)] if claims else []
                 miss = claims[0].sentence if claims else found.misses.get(other.id, "")
                 searched.append(Search(site, title, tuple(found.sections), miss))
         backs = (s for s in neighbour.borders if s.target == subject.id and s.current and not s.partial)
@@ -110,7 +109,7 @@ class Gatherer:
             statement,
             neighbour=self._places.position(neighbour),
             gaps=gaps,
-            accounts=tuple(accounts),
+            articles=tuple(said),
             searched=tuple(searched),
             unread=_unread(articles[subject.id], articles[neighbour.id]),
             statement_back=next((back for back in backs if back.directions), None),
@@ -157,7 +156,7 @@ class Gatherer:
             for dossier in dossiers
             for border in dossier.borders
             if border.neighbour and not border.skipped
-            if border.accounts or border.statement_back or self._audit or self._settings.map_silent
+            if border.articles or border.statement_back or self._audit or self._settings.map_silent
         ]
         ids = [position.place.id for dossier, _, neighbour in mapped for position in (dossier.subject, neighbour)]
         shapes = self._places.shapes(ids)

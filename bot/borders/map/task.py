@@ -13,7 +13,7 @@ from bot.borders.evidence_weighing import NEIGHBOUR_ALONE_WITHIN
 from bot.borders.map_evidence import BorderMaps, MappedPlace
 from bot.borders.task import Borders
 from bot.domain.bearings import AGREES_WITHIN, Survey, course
-from bot.domain.compass import Direction, angle_between, in_words
+from bot.domain.compass import Direction, angle_between, in_words, opposites
 from bot.domain.evidence import ApprovedBack, Bearing, Evidence, Line, Quote, SharedBorder, Stance, StatementBack
 from bot.domain.places import Item, Place
 from bot.domain.proposals import ARTICLE_FIRST, MAP_NEEDS_REVIEW, NOT_STATED, READER, Proposal, Reason, TaskName
@@ -88,7 +88,7 @@ class FromTheMap:
     def _stated(self, dossiers: Sequence[Dossier]) -> set[str]:
         """The statements that an article gives a direction for. Only the model can tell, for some sentences."""
         spoken_of = [
-            replace(each, borders=borders) for each in dossiers if (borders := [b for b in each.borders if b.accounts])
+            replace(each, borders=borders) for each in dossiers if (borders := [b for b in each.borders if b.articles])
         ]
         read = (proposal for place in self._articles.propose(spoken_of) for proposal in place) if spoken_of else ()
         return {each.statement for each in read if any(isinstance(piece, Quote) for piece in each.evidence)}
@@ -142,9 +142,9 @@ class FromTheMap:
     def _back(self, border: Border, coming: tuple[Direction, ...], line: Line | None) -> StatementBack | None:
         """The neighbour's side. One that is not written yet is followed only if the map would say something else."""
         if statement := border.statement_back:
-            points = tuple(point.opposite for point in self._ids.points_of(statement.directions))
+            points = opposites(self._ids.points_of(statement.directions))
             return StatementBack(statement.id, points, stance=Stance.SOURCE) if points else None
-        points = tuple(point.opposite for point in coming)
+        points = opposites(coming)
         return (
             ApprovedBack("", points, stance=Stance.SOURCE) if points and points != (line and line.directions) else None
         )
@@ -156,7 +156,7 @@ class FromTheMap:
             yield doubts.UNKNOWN_BACK
         if border.statement.partial:
             yield doubts.PARTIAL_STATEMENT
-        if border.accounts:
+        if border.articles:
             yield doubts.SENTENCE_UNREAD
 
 

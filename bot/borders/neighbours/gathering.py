@@ -8,15 +8,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.borders import possible_neighbours
-from bot.borders.age_rule import is_young, says_the_same
-from bot.borders.dossier import Account
+from bot.borders.age_rule import says_the_same
+from bot.borders.dossier import ArticleClaims
 from bot.borders.gather.articles import ArticleRequest, ReadArticle, articles_by_place
 from bot.borders.gather.items import Places
 from bot.borders.map_evidence import MappedPlace
 from bot.borders.neighbours import reasons
 from bot.borders.possible_neighbours import Levels
 from bot.borders.readers import Claim, Wording
-from bot.domain.age_rule import AgeRule
+from bot.domain.age_rule import AgeRule, is_too_new
 from bot.domain.places import Item, Place, Statement, Unavailable
 from bot.domain.proposals import Reason
 from bot.settings import Settings
@@ -39,7 +39,7 @@ class End(Struct):
     """Its present statement that names the other end."""
     is_reported: bool = True
     """Whether it gets a proposal or a skip. One that has its statement does only if an earlier run said otherwise."""
-    accounts: tuple[Account, ...] = ()
+    articles: tuple[ArticleClaims, ...] = ()
     """What its own articles say of the other end."""
 
 
@@ -74,7 +74,7 @@ class Gatherer:
         ranks = Levels(self._source, items, self._settings.neighbours)
         pairs = {link: self._pair(link, stored, ranks) for link in links}
         self._add_shapes(pairs, ranks)
-        self._add_accounts({link: pair for link, pair in pairs.items() if not pair.skipped})
+        self._add_articles({link: pair for link, pair in pairs.items() if not pair.skipped})
         dossiers: dict[str, list[Pair]] = {subject.id: [] for subject in subjects}
         for (subject, _), pair in pairs.items():
             dossiers[subject].append(pair)
@@ -139,19 +139,19 @@ class Gatherer:
             for end in pair.ends:
                 end.position = replace(end.position, shape=shapes.get(end.position.place.id))
 
-    def _add_accounts(self, pairs: Mapping[Link, Pair]) -> None:
+    def _add_articles(self, pairs: Mapping[Link, Pair]) -> None:
         links = {each for link in pairs for each in (link, link[::-1])}
         self._read_names(self._places.known(sorted({place for place, _ in links})))
         latest = self._articles(links)
-        accounts = {link: [*self._accounts(articles, link[1])] for link, articles in latest.items()}
-        young = {link for link, own in accounts.items() if own and all(map(self._is_young, own))}
+        said = {link: [*self._claims_on(articles, link[1])] for link, articles in latest.items()}
+        young = {link for link, own in said.items() if own and all(map(self._is_young, own))}
         if young and not self._settings.neighbours.always_review:  # a reviewer needs no older revision
             for link, articles in self._articles(young, settled=True).items():
-                older = {account.site: account for account in self._accounts(articles, link[1])}
-                accounts[link] = [_as_it_stood(account, older.get(account.site)) for account in accounts[link]]
+                older = {article.site: article for article in self._claims_on(articles, link[1])}
+                said[link] = [_as_it_stood(article, older.get(article.site)) for article in said[link]]
         for link, pair in pairs.items():
             for end, side in zip(pair.ends, (link, link[::-1]), strict=True):
-                end.accounts = tuple(accounts[side])
+                end.articles = tuple(said[side])
             read = (each for side in sorted((link, link[::-1])) for each in latest[side])
             pair.unread = next((each for each in read if isinstance(each, Reason) and each.is_failure), None)
 
@@ -185,14 +185,14 @@ class Gatherer:
     def _with(self, request: ArticleRequest, added: Sequence[str]) -> ArticleRequest:
         return request._replace(newcomers=self._places.known(added), sideless=True)
 
-    def _accounts(self, articles: Articles, other: str) -> Iterator[Account]:
+    def _claims_on(self, articles: Articles, other: str) -> Iterator[ArticleClaims]:
         for article in (each for each in articles if isinstance(each, ReadArticle)):
             if claims := _worth_checking([claim for claim in article.found.claims if claim.neighbour == other]):
                 stood_days = self._age_rule.stood(article.timestamp)
-                yield Account(article.site, article.title, article.revision, "subject", claims, stood_days)
+                yield ArticleClaims(article.site, article.title, article.revision, "subject", claims, stood_days)
 
-    def _is_young(self, account: Account) -> bool:
-        return is_young(account.stood_days, self._age_rule.days)
+    def _is_young(self, article: ArticleClaims) -> bool:
+        return is_too_new(article.stood_days, self._age_rule.days)
 
 
 def _worth_checking(claims: Sequence[Claim]) -> tuple[Claim, ...]:
@@ -209,7 +209,7 @@ def _as_meant(claim: Claim) -> Claim:
     return replace(claim, wording=Wording.LIES) if claim.is_only_near and not claim.wording.is_vague else claim
 
 
-def _as_it_stood(account: Account, older: Account | None) -> Account:
-    if not (older and says_the_same(account.claims, older.claims)):
-        return account
-    return replace(account, revision=older.revision, stood_days=older.stood_days)
+def _as_it_stood(article: ArticleClaims, older: ArticleClaims | None) -> ArticleClaims:
+    if not (older and says_the_same(article.claims, older.claims)):
+        return article
+    return replace(article, revision=older.revision, stood_days=older.stood_days)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from bot.borders.neighbours.evidence_weighing import reweighed
-from bot.domain.compass import in_words
+from bot.domain.compass import in_words, opposites
 from bot.domain.edit_outcomes import AlreadyDone, Invalid, Outcome, Stale
 from bot.domain.entity_json import parse_item, parse_statement
 from bot.domain.evidence import Quote, Stance, StatementBack, stance_towards
@@ -50,7 +50,7 @@ class AddNeighbour:
         cited = next((piece for piece in self._proposal.evidence if isinstance(piece, StatementBack)), None)
         if cited and not any(self._is_as_read(each, cited) for each in present):
             return Stale(f"the statement on {self.target} has changed or is gone; run again")
-        theirs = [point.opposite for each in present for point in self._ids.points_of(each.directions)]
+        theirs = opposites(point for each in present for point in self._ids.points_of(each.directions))
         if theirs and self._directions and not cited and stance_towards(self._directions, theirs) is Stance.CONTRADICTS:
             return Stale(f"the statement on {self.target} now gives a direction that contradicts it; run again")
         return _no_neighbour(neighbour, self._subject)
@@ -74,7 +74,7 @@ class AddNeighbour:
         return [each for each in borders if each.target == self.target]
 
     def _is_as_read(self, statement: Statement, cited: StatementBack) -> bool:
-        directions = {point.opposite for point in self._ids.points_of(statement.directions)}
+        directions = set(opposites(self._ids.points_of(statement.directions)))
         return directions == set(cited.directions) and {*statement.qualifiers} == {*cited.copied, *cited.left_out}
 
 

@@ -7,7 +7,6 @@ from msgspec import json
 from msgspec.structs import replace
 
 from bot.borders import doubts, possible_neighbours
-from bot.borders.age_rule import is_young
 from bot.borders.check import Checker
 from bot.borders.claims_to_check import Answers, quotes_of
 from bot.borders.dossier import OwnDirections, Side
@@ -17,6 +16,8 @@ from bot.borders.neighbours import reasons
 from bot.borders.neighbours.evidence_weighing import reweighed, weighed
 from bot.borders.neighbours.gathering import End, Gatherer, Pair, StoredPairs
 from bot.borders.readers import Claim
+from bot.domain.age_rule import is_too_new
+from bot.domain.compass import opposites
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
 from bot.domain.places import Item, Statement
 from bot.domain.proposals import READER, Proposal, Reason, TaskName
@@ -62,8 +63,8 @@ class Neighbours:
 
     def _check(self, ends: Sequence[End]) -> Answers:
         asked: defaultdict[str, list[Claim]] = defaultdict(list)
-        for account in (account for end in ends for account in end.accounts):
-            asked[account.language] += account.claims
+        for article in (article for end in ends for article in end.articles):
+            asked[article.language] += article.claims
         checked = self._checker.check(asked)
         return {
             (language, claim): answer
@@ -78,7 +79,7 @@ class Neighbours:
         mapped = chart(here.position, there.position)
         quotes = [*_quotes(here, "subject", answers), *_quotes(there, "neighbour", answers)]
         back = [self._back(there.statement)] if there.statement else []
-        claims = ((it.language, claim) for end in pair.ends for it in end.accounts for claim in it.claims)
+        claims = ((it.language, claim) for end in pair.ends for it in end.articles for claim in it.claims)
         draft = replace(
             bare,
             subject=mapped.subject,
@@ -105,14 +106,14 @@ class Neighbours:
     def _on_what_has_stood(self, proposal: Proposal) -> Proposal:
         """A young passage is left out if the rest gives the same. Else the gate keeps the proposal for a later run."""
         days = self._settings.gate.min_age_days
-        young = [it for it in proposal.evidence if isinstance(it, Quote) and is_young(it.stood_days, days)]
+        young = [it for it in proposal.evidence if isinstance(it, Quote) and is_too_new(it.stood_days, days)]
         left = reweighed(proposal, young, self._ids)
         return left if left and not left.doubts and set(left.directions) == set(proposal.directions) else proposal
 
     def _back(self, statement: Statement) -> StatementBack:
         return StatementBack(
             statement.id,
-            tuple(point.opposite for point in self._ids.points_of(statement.directions)),
+            opposites(self._ids.points_of(statement.directions)),
             statement.from_wikipedia,
             statement.inferred,
             tuple(each for each in statement.qualifiers if self._is_copied(each)),
@@ -133,8 +134,8 @@ class Neighbours:
 
 
 def _quotes(end: End, side: Side, answers: Answers) -> Iterator[Quote]:
-    for account in end.accounts:
-        yield from quotes_of(replace(account, side=side), answers)
+    for article in end.articles:
+        yield from quotes_of(replace(article, side=side), answers)
 
 
 def _shapes(mapped: Chart) -> Iterator[Evidence]:

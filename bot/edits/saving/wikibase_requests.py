@@ -13,7 +13,7 @@ from bot.util.chunks import chunked
 from bot.util.errors import Failure
 from bot.util.stopping import Stop, Stopped
 from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
-from bot.wiki.pages import revisions_in
+from bot.wiki.pages import revisions_in, text_of
 
 WIND_DOWN = 6
 """Seconds after a stop in which requests still start, to check and repair the edit in hand."""
@@ -140,7 +140,7 @@ class Repository:
         """The entity at each of these revisions, except those that an administrator has hidden."""
         for ids in chunked(map(str, sorted(revisions)), NAMES_PER_REQUEST):
             for each in self._revisions(revids=ids, rvprop="ids|content", rvslots="main"):
-                if text := each.get("slots", {}).get("main", {}).get("content"):
+                if text := text_of(each):
                     yield json.loads(text) | {"lastrevid": each["revid"]}
 
     def save(self, edit: Edit) -> int | None:
