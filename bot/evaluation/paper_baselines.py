@@ -12,8 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bot.borders.readers.kinds import kinds as group
 from bot.borders.readers.language import Language, language_of
+from bot.borders.readers.patterns import kinds as group
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Article, Item
 from bot.evaluation.labels import Label

@@ -6,7 +6,7 @@ from bot.domain.age_rule import AgeRule
 from bot.domain.evidence import Hierarchy, Stance
 from bot.domain.places import Item
 from bot.domain.proposals import READER, Proposal, Reason, TaskName
-from bot.partof.dossier import Claim, Dossier, gather
+from bot.partof.gathering import Claim, Dossier, gather
 from bot.partof.german import names
 from bot.partof.relations import Level
 from bot.partof.units import MUNICIPAL, UnitKind, Units

@@ -1,7 +1,7 @@
 """Reading an article for the directions of its neighbours. All languages share these readers; none uses a model.
 
-page ─► words and names ─► phrases ──► pairs ─► claims
-        names, tokens      rules.toml  pairing   prose, rows, boxes
+page ─► passages ─► tokens ────► phrases ──► pairs ─► claims
+        passages*   tokenizer    rules.toml  pairing  prose, rows_and_boxes, without_direction
 """
 
 from bot.borders.readers.article import Found, excerpts, read, still_stands

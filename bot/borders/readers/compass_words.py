@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.borders.readers.line import Found, Line
-from bot.borders.readers.names import words
 from bot.borders.readers.patterns import Point
+from bot.borders.readers.words import Found, Line, words
 from bot.domain.compass import Direction
 
 MOST_PARTS = 3

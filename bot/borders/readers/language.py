@@ -6,7 +6,7 @@ from itertools import starmap
 
 from msgspec import Struct
 
-from bot.borders.readers.kinds import kinds, with_implied
+from bot.borders.readers.patterns import kinds, with_implied
 from bot.borders.readers.rules import Rule, WrittenRule, shared_rules
 from bot.domain.compass import Direction
 from bot.languages import table

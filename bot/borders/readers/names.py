@@ -1,4 +1,4 @@
-"""Words, and which known place a run of them names."""
+"""The forms that the name of a known place can take, and which place a run of words names."""
 
 import re
 import unicodedata
@@ -9,40 +9,17 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from bot.borders.readers.language import Language
+from bot.borders.readers.words import Word, words
 from bot.domain.places import Item
 from bot.text.page import Link
 
-_WORD = re.compile(r"\b(?:[A-Z]\.){2,}|\d+(?:[.,]\d+)*\w*|(?<=\w)['’]s\b|[\w\u0301]+|[^\w\s.'’ʻ\"“”„«»❝❞✥]|\n")
 _QUALIFIER = re.compile(r" \(.*|, .*| [A-Z]{2}$")
 _SUFFIX = re.compile(r"-[a-zè]{2,4}-[A-ZÉ].*")  # its own article calls Dray-sur-Loire "Dray"
-_HYPHENS = "-–‐‑"
-_TIE = re.compile(r"(?:(?<=[^\W_])|(?<=[^\W\d_]\.)).[^\W_]")
 _LONGEST_ABBREVIATION = 3
 _LONGEST_NAME = 200
 _SHORTEST_STEM = 3
 _CLUE = 6
 _ACCENTS = re.compile("[\u0300-\u036f]")
-
-
-class Word(NamedTuple):
-    text: str
-    start: int
-    end: int
-    joined: bool = False
-    """Whether a hyphen ties it to the word before."""
-
-
-def words(text: str) -> list[Word]:
-    """Words and punctuation, without full stops, quotation marks and the hyphens inside compounds."""
-    found, joined = [], False
-    for match in _WORD.finditer(text):
-        start, end = match.span()
-        if match[0] in _HYPHENS and _TIE.match(text, start):
-            joined = True
-        else:
-            found.append(Word(match[0].replace(".", "").replace("\u0301", ""), start, end, joined))
-            joined = False
-    return found
 
 
 class Rank(IntEnum):

@@ -1,8 +1,8 @@
 """Finding the names of known places among the words of a text. A resolved link decides; else the name must be whole."""
 
-from bot.borders.readers.line import Found, Line
-from bot.borders.readers.names import Fit, Gazetteer, Rank, words
+from bot.borders.readers.names import Fit, Gazetteer, Rank
 from bot.borders.readers.patterns import Name
+from bot.borders.readers.words import Found, Line, words
 from bot.text.page import Link
 
 _BEFORE_A_NAME = {"OF", "THE", "WHOLE"}

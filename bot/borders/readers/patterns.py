@@ -1,10 +1,28 @@
-"""The readers' tokens, and patterns over them. bot/text/token_patterns.py explains the notation."""
+"""The readers' tokens, their kinds, and patterns over them.
 
+bot/text/token_patterns.py explains the notation, and kinds.toml the kinds.
+"""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from bot.borders.readers.kinds import KINDS, kinds
 from bot.domain.compass import Direction
 from bot.text import token_patterns
+from bot.text.token_patterns import Kinds
+
+_FILE = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8"))
+_IMPLIED: dict[str, str] = _FILE.pop("implied")
+
+KINDS = Kinds(_FILE)
+kinds = cache(KINDS.named)
+
+
+def with_implied(some: Iterable[str]) -> frozenset[str]:
+    found = kinds(*some)
+    return found | {_IMPLIED[kind] for kind in found if kind in _IMPLIED}
 
 
 class Name(NamedTuple):

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct, convert
 
-from bot.borders.readers.kinds import KINDS
-from bot.borders.readers.patterns import Name, Token
+from bot.borders.readers.patterns import KINDS, Name, Token
 from bot.text import token_patterns
 from bot.text.token_patterns import rewrite
 

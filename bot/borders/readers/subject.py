@@ -6,10 +6,11 @@ from functools import cache
 from itertools import dropwhile, takewhile
 
 from bot.borders.readers.language import LEVELS
-from bot.borders.readers.names import Gazetteer, words
+from bot.borders.readers.names import Gazetteer
 from bot.borders.readers.patterns import Name, Pattern, Token, Tokens
 from bot.borders.readers.rules import rewrite
-from bot.borders.readers.tokens import tokenize
+from bot.borders.readers.tokenizer import tokenize
+from bot.borders.readers.words import words
 from bot.text.page import Text
 
 _BELONGS_TO_IT = Pattern("ITS|IT|OWN")
@@ -60,7 +61,7 @@ class Subject:
         is_unlisted = predicate and predicate[0].is_("A") and predicate[-1].is_("WORD") and not self._own
         self._unlisted = opening.text[predicate[-1].start : predicate[-1].end] if is_unlisted else None
         """Its kind, if that is a word which the language's file lacks: "Kelmar is an eldership"."""
-        called = self._own or {self._unlisted, *(word for at, word in said.items() if at < end)}
+        called = self._own or {self._unlisted or "", *(word for at, word in said.items() if at < end)}
         self.kind = ", ".join(sorted(filter(None, called)))
         self.words, self.tokens, self._kinds = cache(self._words), cache(self._tokens), cache(self._kinds_here)
 

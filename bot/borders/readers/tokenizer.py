@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from bot.borders.readers.compass_words import Points
 from bot.borders.readers.language import Language
-from bot.borders.readers.line import Found, KindsOf, Line
 from bot.borders.readers.names import Gazetteer
 from bot.borders.readers.names_in_text import Mentions
 from bot.borders.readers.patterns import Pattern, Token, Tokens
+from bot.borders.readers.words import Found, KindsOf, Line
 from bot.domain.places import Item
 from bot.text.page import Text
 

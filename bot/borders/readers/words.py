@@ -1,9 +1,10 @@
 """A text as a row of words, before any is taken for a name or a compass point."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from bot.borders.readers.language import Language
-from bot.borders.readers.names import Word, words
 from bot.borders.readers.patterns import Token
 from bot.text.page import OPAQUE, Link, Text
 
@@ -19,12 +20,38 @@ PUNCTUATION = {
     "°": "PARALLEL",
     OPAQUE: "UNSEEN",
 }
-_NO_WORD = Word("", 0, 0)
+_WORD = re.compile(r"\b(?:[A-Z]\.){2,}|\d+(?:[.,]\d+)*\w*|(?<=\w)['’]s\b|[\w\u0301]+|[^\w\s.'’ʻ\"“”„«»❝❞✥]|\n")
+_HYPHENS = "-–‐‑"
+_TIE = re.compile(r"(?:(?<=[^\W_])|(?<=[^\W\d_]\.)).[^\W_]")
 
 KindsOf = Callable[[str], frozenset[str]]
 """Gives the kinds of a word in lower case."""
 Found = tuple[int, Token]
 """A token, and the number of the word after it."""
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    joined: bool = False
+    """Whether a hyphen ties it to the word before."""
+
+
+def words(text: str) -> list[Word]:
+    """Words and punctuation, without full stops, quotation marks and the hyphens inside compounds."""
+    found, joined = [], False
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        if match[0] in _HYPHENS and _TIE.match(text, start):
+            joined = True
+        else:
+            found.append(Word(match[0].replace(".", "").replace("\u0301", ""), start, end, joined))
+            joined = False
+    return found
+
+
+_NO_WORD = Word("", 0, 0)
 
 
 class Line:
