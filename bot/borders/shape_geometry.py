@@ -29,7 +29,7 @@ class Territory:
         self.size = math.sqrt(parts[0].area)
         """The width of the main part, roughly, in degrees."""
         self.centre = _centre(parts[0])
-        self._bounds = shapely.bounds(self.parts)
+        self._longitudes: list[float] = shapely.bounds(self.parts)[:, 0::2].mean(axis=1).tolist()
         self._rings: dict[int, tuple[Point, ...]] = {}
 
     @classmethod
@@ -64,10 +64,10 @@ class Territory:
         """The parts, each moved by a multiple of 360° to lie closest to a longitude, so that the antimeridian splits
         nothing.
         """
-        turns = np.round((longitude - self._bounds[:, 0::2].mean(axis=1)) / 360)
         moved = self.parts.copy()
-        for index in np.flatnonzero(turns):
-            moved[index] = translate(moved[index], 360 * turns[index])
+        for index, middle in enumerate(self._longitudes):
+            if turns := round((longitude - middle) / 360):
+                moved[index] = translate(moved[index], 360 * turns)
         return moved
 
     def covers(self, other: "Territory") -> bool:
@@ -83,8 +83,11 @@ class Territory:
         """One part, drawn finely where it is near a much smaller one of the other place; then the other large parts."""
         if not self.has_shape:
             return ()
-        large = np.flatnonzero(shapely.area(self.parts[:8]) > self.size**2 / 200).tolist()
-        return (self._ring_beside(first, beside), *(self._ring(index) for index in large if index != first))
+        return (self._ring_beside(first, beside), *(self._ring(index) for index in self._large if index != first))
+
+    @cached_property
+    def _large(self) -> list[int]:
+        return [*np.flatnonzero(shapely.area(self.parts[:8]) > self.size**2 / 200).tolist()]
 
     def _ring(self, index: int) -> tuple[Point, ...]:
         if index not in self._rings:
@@ -173,12 +176,14 @@ def _nearest(parts: Any, other: Any, slack: float) -> tuple[list[int], float]:
     """The indexes of the parts that are about as near to `other` as any, and how near that is."""
     # A part is no nearer than its bounding box, so most of an archipelago need not be measured.
     at_least = shapely.distance(shapely.envelope(parts), shapely.envelope(other))
-    gaps = np.full(len(parts), np.inf)
-    for index in np.argsort(at_least):
-        if at_least[index] > gaps.min() * 1.25 + slack:
+    gaps: dict[int, float] = {}
+    least = math.inf
+    for index in np.argsort(at_least).tolist():
+        if at_least[index] > least * 1.25 + slack:
             break
-        gaps[index] = 0 if parts[index].intersects(other) else parts[index].distance(other)
-    return np.flatnonzero(gaps <= gaps.min() * 1.25 + slack).tolist(), float(gaps.min())
+        gaps[index] = 0.0 if parts[index].intersects(other) else parts[index].distance(other)
+        least = min(least, gaps[index])
+    return sorted(index for index, gap in gaps.items() if gap <= least * 1.25 + slack), least
 
 
 def _touching(rim: Any, other: Any, slack: float) -> list[Point]:

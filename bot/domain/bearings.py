@@ -70,13 +70,13 @@ class Survey(Struct, frozen=True, omit_defaults=True):
         ]
         heading = direction.degrees
         sights = [
-            Sight(max(angle_between(heading, bearing) + handicap, at_best), bearing, towards)
+            (max(angle_between(heading, bearing) + handicap, at_best), bearing, towards)
             for towards, bearings, handicap, at_best in groups
             for bearing in bearings
         ]
         # A lesser bearing can excuse a direction. What refutes one is the neighbour as a whole.
-        decisive = [s for s in sights if s.misfit <= CONTRADICTS_BEYOND or s.towards in ("neighbour", "border")]
-        return min(decisive or sights)
+        decisive = [each for each in sights if each[0] <= CONTRADICTS_BEYOND or each[2] in ("neighbour", "border")]
+        return Sight(*min(decisive or sights))
 
 
 def course(start: Point, end: Point) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cached_property
 from itertools import pairwise
 
 
@@ -30,11 +31,11 @@ class Direction(StrEnum):
     def nearest(cls, degrees: float, points: int = 16) -> "Direction":
         return POINTS[round(degrees * points / 360) % points * (16 // points)]
 
-    @property
+    @cached_property
     def degrees(self) -> float:
         return POINTS.index(self) * 22.5
 
-    @property
+    @cached_property
     def opposite(self) -> "Direction":
         return Direction.nearest(self.degrees + 180)
 

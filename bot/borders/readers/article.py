@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -95,6 +96,12 @@ def still_stands(quote: Quote, article: Article) -> bool:
     return any(_letters(passage.text.text) == _letters(quote.sentence) for _, each in sections for passage in each)
 
 
+class _Judged(NamedTuple):
+    passage: Passage
+    judgement: Judgement
+    has_a_point: bool
+
+
 class Reading:
     def __init__(
         self,
@@ -128,15 +135,15 @@ class Reading:
             if headings and is_about_the_past(headings, self.subject):
                 continue
             notes.sections.append(headings[-1] if headings else "")
-            judged: list[tuple[Passage, Judgement]] = []
+            judged: list[_Judged] = []
             for passage in section:
                 if passage.text.is_too_long:
                     notes.limit = "a sentence, row or table is too long"
-                elif self.has_a_point(passage) or self._may_name_neighbours(passage):
+                elif (has_a_point := self.has_a_point(passage)) or self._may_name_neighbours(passage):
                     if (room := room - 1) < 0:
                         notes.limit = f"it has over {MOST_PASSAGES} passages with a compass word"
                         break
-                    judged.append((passage, judge(passage, self.subject)))
+                    judged.append(_Judged(passage, judge(passage, self.subject), has_a_point))
             yield from self._read(judged)
             if room < 0:
                 return
@@ -168,12 +175,12 @@ class Reading:
         texts = (text, *around.lines, *around.earlier[-1:])
         return bool(has_names) and any(self._language.may_speak_of_borders(each.text) for each in texts)
 
-    def _read(self, judged: Sequence[tuple[Passage, Judgement]]) -> Iterator[tuple[Passage, list[Placing]]]:
+    def _read(self, judged: Sequence[_Judged]) -> Iterator[tuple[Passage, list[Placing]]]:
         subject = self.subject
-        rows = (each for each, _ in judged if each.form in (Form.ROW, Form.TABLE) and not each.side)
+        rows = (each for each, *_ in judged if each.form in (Form.ROW, Form.TABLE) and not each.side)
         sides_come_first = sum(subject.tokens(row.text).hold(SIDE_FIRST) for row in rows) >= FEWEST_UNANNOUNCED
-        for passage, judgement in judged:
-            if not self.has_a_point(passage):
+        for passage, judgement, has_a_point in judged:
+            if not has_a_point:
                 placings = []
             elif passage.form is Form.SENTENCE:
                 placings = [*read_sentence(passage.text, subject, judgement)]

@@ -21,6 +21,9 @@ class Points:
     def at(self, first: int) -> Found | None:
         """A point of up to three words or letters. Parts that make none, as in "north–south", are a mere word."""
         line, stop, letters = self._line, first, ""
+        word = line.words[first].text
+        if not (self._language.cardinals(word.lower())[0] or self._language.abbreviated(word)):
+            return None
         while stop < first + MOST_PARTS and (part := self._part(stop, first)):
             stop, letters = stop + 1, letters + part
         if not letters or (stop == first + 1 and self._is_a_lone_letter(first)) or self._is_a_linked_name(first, stop):

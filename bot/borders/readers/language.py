@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import starmap
+from itertools import filterfalse, starmap
 
 from msgspec import Struct
 
@@ -99,6 +99,14 @@ class Language:
             self._entries[kind] = " ".join(entry for entry in entries.split() if "_" not in entry)
             for phrase in (tuple(entry.split("_")) for entry in entries.split() if "_" in entry):
                 self.phrases[phrase] = with_implied({*self.phrases.get(phrase, ()), kind})
+        self._plain_words: dict[str, list[str]] = {}
+        """The kinds of each entry that is no pattern. Looking one up is far quicker than matching."""
+        self._patterns: list[tuple[str, re.Pattern[str]]] = []
+        for kind, entries in self._entries.items():
+            for word in filter(str.isalpha, entries.split()):
+                self._plain_words.setdefault(word, []).append(kind)
+            if patterns := " ".join(filterfalse(str.isalpha, entries.split())):
+                self._patterns.append((kind, _words(patterns)))
         self.phrase_openers = {phrase[0] for phrase in self.phrases}
         self.has_prose = "BORDERS" in self._entries
         """Whether its sentences are read, and not only its boxes."""
@@ -121,7 +129,8 @@ class Language:
     @lru_cache(100_000)  # noqa: B019 (there is one Language a code)
     def kinds(self, word: str) -> frozenset[str]:
         """The kinds that the table [words] gives a word in lower case."""
-        return with_implied(kind for kind, entries in self._entries.items() if _is_among(entries, word))
+        matched = [kind for kind, pattern in self._patterns if pattern.fullmatch(word)]
+        return with_implied([*self._plain_words.get(word, ()), *matched])
 
     @lru_cache(10_000)  # noqa: B019
     def kind_of_place(self, word: str) -> str:
@@ -144,6 +153,7 @@ class Language:
         numbers = (next(n for n, c in enumerate(self._cardinals) if c.fullmatch(stem)) for stem, _ in parts)
         return "".join("NESW"[n] for n in numbers), bool(parts[-1][1])
 
+    @lru_cache(100_000)  # noqa: B019
     def abbreviated(self, word: str) -> Direction | None:
         """The point that capital letters stand for: "NO" is northeast in German, northwest in French. W is west."""
         if word.strip(self.compass.letters + "W"):

@@ -177,8 +177,8 @@ class Gazetteer:
 
     def fit(self, found: Sequence[Word], first: int) -> Fit | None:
         """The longest known name that begins with this word. Of equally long ones, the surest counts."""
-        fits = [*self._fits(found, first)]
-        if not fits:
+        named = self._by_opening.get(_folded(found[first].text, self.language)[:_SHORTEST_STEM])
+        if not (named and (fits := [*self._fits(found, first, named)])):
             return None
         stop = max(stop for stop, _, _ in fits)
         longest = [(rank, item) for end, rank, item in fits if end == stop]
@@ -193,13 +193,15 @@ class Gazetteer:
     def has_article(self, item: str) -> bool:
         return self.language.site in self.places[item].sitelinks
 
-    def _fits(self, found: Sequence[Word], first: int) -> Iterator[tuple[int, Rank, str]]:
+    def _fits(
+        self, found: Sequence[Word], first: int, named: list[tuple[Key, Rank, str]]
+    ) -> Iterator[tuple[int, Rank, str]]:
         language = self.language
-        for key, rank, item in self._by_opening.get(_folded(found[first].text, language)[:_SHORTEST_STEM], ()):
+        for key, rank, item in named:
             written = found[first : first + len(key)]
-            folded = tuple(_folded(word.text, language) for word in written)
-            if len(folded) < len(key) or not (_has_capital(written) or item in self._in_lower_case):
+            if len(written) < len(key) or not (_has_capital(written) or item in self._in_lower_case):
                 continue
+            folded = tuple(_folded(word.text, language) for word in written)
             if folded == key:
                 yield first + len(key), rank, item
             elif all(

@@ -35,8 +35,9 @@ class Mentions:
     def _first_of_two(self, at: int) -> Fit | None:
         """The "North" of "North and South Dakota"."""
         line = self._line
-        are_compass_words = all(self._language.cardinals(line[each].text.lower())[0] for each in (at, at + 2))
-        if not ("AND" in line.kinds(at + 1) and are_compass_words and line[at].text.istitle()):
+        if not ("AND" in line.kinds(at + 1) and line[at].text.istitle()):
+            return None
+        if not all(self._language.cardinals(line[each].text.lower())[0] for each in (at, at + 2)):
             return None
         fit = self._gazetteer.fit([line[at], *line.words[at + 3 :]], 0)
         return fit._replace(stop=at + 1) if fit and fit.stop > 1 else None

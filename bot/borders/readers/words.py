@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from bot.borders.readers.language import Language
@@ -78,13 +79,19 @@ class Line:
 
     def token(self, first: int, stop: int, kinds: set[str] | frozenset[str]) -> Token:
         word = self.words[first]
-        marks = {"CAPITAL": word.text[0].isupper() and first > 0, "JOINED": word.joined, "LINKED": first in self.links}
-        return Token(frozenset({*kinds, *filter(marks.get, marks)}), word.start, self.words[stop - 1].end)
+        marks = _marks(word.text[0].isupper() and first > 0, word.joined, first in self.links)
+        return Token(marks.union(kinds), word.start, self.words[stop - 1].end)
 
     def _spelled(self, word: Word) -> str:
         """In lower case, and with its dot if the language lists it so: Russian "с." is a village, "с" is "with"."""
         dotted = self.text[word.start : word.end + 1].lower()
         return dotted if dotted.endswith(".") and self.language.kinds(dotted) else word.text.lower()
+
+
+@cache
+def _marks(has_capital: bool, is_joined: bool, is_linked: bool) -> frozenset[str]:
+    marks = {"CAPITAL": has_capital, "JOINED": is_joined, "LINKED": is_linked}
+    return frozenset(filter(marks.get, marks))
 
 
 def _words_of(link: Link, found: Sequence[Word]) -> Iterator[tuple[int, tuple[Link, int]]]:
