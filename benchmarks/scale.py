@@ -12,11 +12,16 @@ import math
 import random
 import tempfile
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import processes
+from bot.domain.compass import Direction
+from bot.domain.statement_json import item_snak
+from bot.domain.wikidata_ids import Vocabulary
 
+FILES = ("entities", "pages", "gold")
 SIDES = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmprtvz" for vowel in "aeiou"]
 KINDS = ("municipality", "district", "county", "commune", "province")
@@ -70,11 +75,12 @@ def lead_of(name: str, neighbours: dict[str, str], chance: random.Random) -> str
     return f"{{{{Infobox settlement{infobox}\n}}}}\n'''{name}''' is a [[{kind}]] in [[Examplia]]. {' '.join(sentences)}"
 
 
-def generate(folder: Path, statements: int, stating: float) -> None:
-    """A square grid with at least that many statements."""
+def generate(folder: Path, statements: int, stating: float, *, directed: bool = False) -> None:
+    """A square grid with at least that many statements, and its labels. If `directed`, each has a direction."""
     width = math.ceil((1 + math.sqrt(1 + statements)) / 2)
-    chance = random.Random(1)
-    with (folder / "entities.jsonl").open("w") as entities, (folder / "pages.jsonl").open("w") as pages:
+    chance, points = random.Random(1), Vocabulary().points
+    with ExitStack() as stack:
+        entities, pages, gold = (stack.enter_context((folder / f"{name}.jsonl").open("w")) for name in FILES)
         for number in range(width * width):
             y, x = divmod(number, width)
             id_, name = f"Q{number + 1}", name_of(number)
@@ -88,6 +94,7 @@ def generate(folder: Path, statements: int, stating: float) -> None:
                 "P625": [statement(f"{id_}$point", "P625", "globecoordinate", point)],
                 "P47": [
                     statement(f"{id_}${side}", "P47", "wikibase-entityid", {"id": f"Q{other + 1}"})
+                    | ({"qualifiers": {"P654": [item_snak("P654", points[Direction(side)])]}} if directed else {})
                     for side, other in around.items()
                 ],
             }
@@ -96,6 +103,9 @@ def generate(folder: Path, statements: int, stating: float) -> None:
             stated = {side: name_of(other) for side, other in around.items()} if chance.random() < stating else {}
             page = {"site": "enwiki", "title": name, "wikibase_item": id_, "revid": number + 1}
             print(json.dumps(page | {"wikitext": lead_of(name, stated, chance)}), file=pages)
+            for side, other in around.items():
+                label = {"subject": id_, "neighbour": f"Q{other + 1}", "directions": [side] * bool(stated)}
+                print(json.dumps(label), file=gold)
 
 
 def measure(statements: int, stating: float) -> Result:
