@@ -32,7 +32,7 @@ from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 
 Pairs = list[tuple[Label, Proposal | None]]
-Gate = Callable[[Proposal], bool]
+Writes = Callable[[Proposal], bool]
 
 VANDALISED_SHARE = 0.01
 """Calibrating assumes that this share of all articles is reversed, and as many have east and west swapped."""
@@ -65,7 +65,7 @@ def trial(folder: Path, task: Borders, settings: Settings, seeds: int, *, swap: 
     return Trial(clean, vandalised(north_south=True), vandalised(north_south=False) if swap else [])
 
 
-def reading(*ignored: Reason) -> Gate:
+def reading(*ignored: Reason) -> Writes:
     """Writes whatever the subject's own article gives with no doubts but these."""
     kinds = {doubt.kind for doubt in ignored}
     return lambda proposal: (
@@ -74,8 +74,8 @@ def reading(*ignored: Reason) -> Gate:
     )
 
 
-def confirmed(*, on_map: bool) -> Gate:
-    """Writes a checked reading that the map, or else the other accounts, support."""
+def confirmed(*, on_map: bool) -> Writes:
+    """Writes a checked reading that the map, or else the other sources, support."""
 
     def passes(proposal: Proposal) -> bool:
         stances = {piece.stance for piece in proposal.evidence if isinstance(piece, Bearing) == on_map}
@@ -84,25 +84,25 @@ def confirmed(*, on_map: bool) -> Gate:
     return passes
 
 
-GATES: dict[str, Gate | None] = {
+STAGES: dict[str, Writes | None] = {
     "Patterns alone": reading(doubts.NOT_ENTAILED),
     "Patterns, and the model as check": reading(),
-    "Patterns, check and other accounts": confirmed(on_map=False),
+    "Patterns, check and other sources": confirmed(on_map=False),
     "Patterns, check and the map": confirmed(on_map=True),
-    "The gate": None,
+    "What borderbot writes": None,
 }
 
 
-def answers(pairs: Pairs, gate: Gate | None = None) -> list[Answer]:
+def answers(pairs: Pairs, writes: Writes | None = None) -> list[Answer]:
     thresholds = Settings().gate
     found = [answer_of(label, proposal, thresholds) for label, proposal in pairs]
-    if gate is None:
+    if writes is None:
         return found
-    return [a._replace(written=bool(p and p.directions and gate(p))) for a, (_, p) in zip(found, pairs, strict=True)]
+    return [a._replace(written=bool(p and p.directions and writes(p))) for a, (_, p) in zip(found, pairs, strict=True)]
 
 
-def harm(pairs: Pairs, gate: Gate | None = None) -> str:
-    found = figures(answers(pairs, gate))
+def harm(pairs: Pairs, writes: Writes | None = None) -> str:
+    found = figures(answers(pairs, writes))
     return f"{found.wrong_writes} ({found.stated} stated)" if pairs else "not run"
 
 
@@ -121,10 +121,10 @@ def report(trials: dict[str, Trial], whole: Trial) -> None:
         rows.append((name, *ours, harm(each.reversed), harm(each.swapped)))
     table(("Set", "Stated", "P@1", "Exact", "Writes", "Wrong", "Coverage", *vandals), rows)
     rows = []
-    for name, gate in GATES.items():
-        found = figures(answers(whole.clean, gate))
+    for name, writes in STAGES.items():
+        found = figures(answers(whole.clean, writes))
         ours = found.writes, found.wrong_writes, found.write_coverage
-        rows.append((name, *ours, harm(whole.reversed, gate), harm(whole.swapped, gate)))
+        rows.append((name, *ours, harm(whole.reversed, writes), harm(whole.swapped, writes)))
     table(("What is written", "Writes", "Wrong", "Coverage", *vandals), rows)
     table(("Mean confidence", "Right", "Of"), calibration(answers(whole.clean)))
 

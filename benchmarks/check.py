@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.accuracy import table
-from bot.borders.check import Checked, Checker
+from bot.borders.model_check import Checked, Checker
 from bot.borders.readers import Claim, Wording, read
 from bot.domain.compass import Direction
 from bot.domain.places import site_language

@@ -21,7 +21,7 @@ from bot.evaluation.labels import read_labels
 from bot.evaluation.paper_baselines import INFERENCE_MODEL, Inference, cases
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
-from bot.text.nli.files import Repository
+from bot.text.nli.downloads import Repository
 
 REPEATS = 3
 

@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.borders.check import Checker
 from bot.borders.claims_to_check import check_claims, quotes_of
 from bot.borders.dossier import ArticleClaims, Border
 from bot.borders.evidence_weighing import passage_of
+from bot.borders.model_check import Checker
 from bot.borders.readers import read
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item, Statement

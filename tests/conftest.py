@@ -6,7 +6,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from bot.borders.check import Checker
+from bot.borders.model_check import Checker
 from bot.settings import OWN_MODEL, Model, Settings
 from bot.store.database import connect
 from bot.text.nli import Entailment

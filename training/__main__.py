@@ -20,14 +20,14 @@ from statistics import fmean
 import torch
 from safetensors.torch import save_file
 
-from bot.borders.premises import STAND_INS, disguised
+from bot.borders.model_premises import STAND_INS, disguised
 from bot.domain.compass import POINTS
 from bot.text.nli import MAX_TOKENS, Entailment, Question
+from bot.text.nli.downloads import BASE, OWN_WEIGHTS
 from bot.text.nli.encoding import Encoder
-from bot.text.nli.files import BASE, OWN_WEIGHTS
 from bot.text.nli.hardware import Hardware
 from bot.text.nli.loading import from_hub
-from bot.text.nli.own import Base
+from bot.text.nli.own_model import Base
 from tests.borders.corpus import FILES, examples
 from training.fitting import OPEN, Lesson, Recipe, fit
 from training.generated import row, sentence

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bot.borders import doubts
-from bot.borders.check import Checked, Checker
 from bot.borders.dossier import ArticleClaims, Border
+from bot.borders.model_check import Checked, Checker
 from bot.borders.readers import Claim
 from bot.domain.compass import Direction, opposites
 from bot.domain.evidence import Quote, Stance, stance_towards

@@ -11,12 +11,12 @@ WEIGHTS = {
     "map agrees": 3.11,
     "but only so loosely": -2.69,
     "map contradicts": -2.22,
-    "an account agrees": 0.17,
-    "an account contradicts": -2.35,
+    "another source agrees": 0.17,
+    "another source contradicts": -2.35,
     "unsure reading": -1.83,
     "suspect passage": -3.43,
 }
-"""An "account" here is another article or the neighbour's statement.
+""""Another source" is another article or the neighbour's statement.
 
 Wikipedias translate each other, so several that agree count no more than one.
 """
@@ -24,14 +24,14 @@ Wikipedias translate each other, so several that agree count no more than one.
 
 def features(evidence: Sequence[Evidence]) -> dict[str, float]:
     on_the_map = {piece.stance for piece in evidence if isinstance(piece, Bearing)}
-    in_accounts = {piece.stance for piece in evidence if not isinstance(piece, Bearing)}
+    in_others = {piece.stance for piece in evidence if not isinstance(piece, Bearing)}
     return {
         "base": 1.0,
         "map agrees": Stance.AGREES in on_the_map,
         "but only so loosely": sum(_looseness(piece) for piece in evidence if isinstance(piece, Bearing)),
         "map contradicts": Stance.CONTRADICTS in on_the_map,
-        "an account agrees": Stance.AGREES in in_accounts,
-        "an account contradicts": Stance.CONTRADICTS in in_accounts,
+        "another source agrees": Stance.AGREES in in_others,
+        "another source contradicts": Stance.CONTRADICTS in in_others,
         "unsure reading": any(quote.doubts for quote in _sources(evidence)),
         "suspect passage": any(quote.suspicion for quote in _sources(evidence)),
     }

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.borders import doubts
-from bot.borders.check import Checker
+from bot.borders.model_check import Checker
 from bot.borders.readers import Claim, Wording, excerpts
 from bot.domain.compass import Direction
 from bot.settings import Model

@@ -5,8 +5,8 @@ import pytest
 from bot.domain.compass import POINTS, Direction
 from bot.settings import OWN_MODEL, Model
 from bot.text.nli import Entailment, Entailments, Mark, Premise, Question
+from bot.text.nli.downloads import BASE, OWN_WEIGHTS, Repository
 from bot.text.nli.encoding import Encoder
-from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
 from bot.util.stopping import Stop, Stopped
 
 
@@ -67,7 +67,7 @@ def test_our_tokens_and_our_encoder_are_those_of_transformers(entailment):
     from huggingface_hub import hf_hub_download
 
     from bot.text.nli import network
-    from bot.text.nli.own import Base
+    from bot.text.nli.own_model import Base
 
     entailment.prove()
     base, texts = Base(BASE.folder()), ["Żary’s border with Ålen (7 km) runs ☃ north.", "Граничит на юге."]

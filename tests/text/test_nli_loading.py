@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from bot.text.nli import Entailment, Premise, Question
-from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
+from bot.text.nli.downloads import BASE, OWN_WEIGHTS, Repository
 from bot.util.errors import Failure
 from tests.snapshots import kelmar
 
@@ -216,7 +216,7 @@ def test_weights_that_differ_from_the_hub_s_by_one_bit_are_not_used_but_fetched_
 
 SHORT_OF_MEMORY = """
 import re, resource, sys
-import bot.text.nli.own
+import bot.text.nli.own_model
 from bot.text.nli import Entailment
 
 size = int(re.search(r"VmSize:\\s+(\\d+)", open("/proc/self/status").read())[1]) * 1024

@@ -7,9 +7,9 @@ import pytest
 
 from bot.domain.compass import Direction
 from bot.text.nli import network
+from bot.text.nli.downloads import BASE
 from bot.text.nli.encoding import Encoder
-from bot.text.nli.files import BASE
-from bot.text.nli.own import Base
+from bot.text.nli.own_model import Base
 from tests.borders.corpus import Example, examples
 from tests.snapshots import page, save
 from tests.sources.world import entity

@@ -7,11 +7,11 @@ from msgspec import json
 from msgspec.structs import replace
 
 from bot.borders import doubts, possible_neighbours
-from bot.borders.check import Checker
 from bot.borders.claims_to_check import Answers, quotes_of
 from bot.borders.dossier import OwnDirections, Side
 from bot.borders.map.task import Chart, chart
 from bot.borders.map_evidence import BorderMaps
+from bot.borders.model_check import Checker
 from bot.borders.neighbours import reasons
 from bot.borders.neighbours.evidence_weighing import reweighed, weighed
 from bot.borders.neighbours.gathering import End, Gatherer, Pair, StoredPairs

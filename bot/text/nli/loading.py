@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from bot.domain.compass import Direction
 from bot.settings import OWN_MODEL
+from bot.text.nli.downloads import BASE, OWN_WEIGHTS, Repository
 from bot.text.nli.encoding import Encoder
-from bot.text.nli.files import BASE, OWN_WEIGHTS, Repository
 from bot.text.nli.questions import Mark, Network, Premise, Question
 from bot.util.errors import Failure
 from bot.util.stopping import Stopped
@@ -59,12 +59,12 @@ def inference_network(name: str, precision: str) -> Network:
     def own(base: Path, weights: Path) -> Network:
         with ThreadPoolExecutor(1) as pool:  # on a second core, while the first imports torch
             encoder = pool.submit(Encoder, base)
-            from bot.text.nli.own import OwnNetwork
+            from bot.text.nli.own_model import OwnNetwork
 
             return _proven(OwnNetwork(base, weights, encoder.result(), hardware()), OWN_PROOF)
 
     def general(folder: Path) -> Network:
-        from bot.text.nli.general import TransformersNetwork
+        from bot.text.nli.transformers_model import TransformersNetwork
 
         return _proven(TransformersNetwork(folder, hardware()), PROOF)
 
@@ -76,8 +76,8 @@ def inference_network(name: str, precision: str) -> Network:
 
 def mask_filler(name: str) -> tuple[Any, Any]:
     """The tokenizer and network of a model that guesses masked words, as transformers has them."""
-    from bot.text.nli.general import load
     from bot.text.nli.hardware import Hardware
+    from bot.text.nli.transformers_model import load
 
     return _load(name, lambda folder: load(folder, "AutoModelForMaskedLM", Hardware.best("float32")))
 

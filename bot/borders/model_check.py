@@ -9,7 +9,7 @@ from functools import cache
 from msgspec import Struct
 
 from bot.borders import doubts
-from bot.borders.premises import SUBJECT, Disguised, disguised
+from bot.borders.model_premises import SUBJECT, Disguised, disguised
 from bot.borders.readers import Claim, Excerpt, Wording
 from bot.borders.readers.patterns import Point
 from bot.domain.compass import Direction
