@@ -1,10 +1,13 @@
-"""What the docs point to is there: pages, headings, files and settings."""
+"""What the docs point to is there: pages, headings, files, settings, commands and options."""
 
 import re
 from pathlib import Path
 
 import pytest
 import yaml
+from typer.main import get_command
+
+from bot.cli import app
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -57,6 +60,16 @@ def test_settings_that_a_page_names_exist(page):
     config = yaml.safe_load((ROOT / "config.yaml").read_text("utf-8"))
     named = re.findall(r"`(\w+)\.(?!py`|json`)(\w+)[`:]", prose(page))
     assert [(section, key) for section, key in named if section in config and key not in config[section]] == []
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=name_of)
+def test_commands_and_options_that_a_page_shows_exist(page):
+    for line in re.findall(r"(?:^ *|`)borderbot ([a-z][^`#\n]*)", page.read_text("utf-8"), re.MULTILINE):
+        command, words = get_command(app), line.split()
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        options = {name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)}
+        assert {word for word in words if re.match(r"--?[a-z]", word)} <= options, line
 
 
 def test_pages_that_the_code_names_exist():
