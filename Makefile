@@ -4,7 +4,7 @@ TORCH ?= torch==2.13.0 $(CPU_BUILD)
 PYTHON ?= python3
 BIN := .venv/bin
 # One worker for each core, up to four, since each loads the model. -rs names whatever is skipped, and why.
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs --numprocesses logical --maxprocesses 4 --dist loadfile
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs --numprocesses logical --maxprocesses 4 --dist loadfile
 
 .PHONY: demo test test-all lint setup
 
@@ -12,12 +12,12 @@ demo: .venv/.installed
 	$(BIN)/borderbot demo
 
 test: .venv/.developer
-	$(PYTEST) -m "not system"
+	$(PYTEST) -m "not system and not slow"
 
-# All that `make test` does, and then the tests that start MediaWiki, MariaDB or Chromium.
+# All that `make test` does, and then the slow tests and those that start MediaWiki, MariaDB or Chromium.
 test-all: test
 	scripts/system-packages.sh
-	$(PYTEST) -m system
+	$(PYTEST) -m "system or slow"
 
 lint: .venv/.developer
 	$(BIN)/ruff check .

@@ -1,7 +1,5 @@
+import gc
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import hypothesis
 import pytest
@@ -10,13 +8,23 @@ from bot.borders.model_check import Checker
 from bot.settings import OWN_MODEL, Model, Settings
 from bot.store.database import connect
 from bot.text.nli import Entailment
+from tests import command, done_once
 
 pytest_plugins = ["tests.needs", "tests.servers.fixtures"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 
-BORDERBOT = str(Path(sys.executable).with_name("borderbot"))
+BORDERBOT = command.BORDERBOT
+
+done_once.reuse_results()
+
+
+def pytest_collection_finish(session):
+    if not session.config.option.collectonly and any("borderbot" in item.fixturenames for item in session.items):
+        command.start_forking()
+    gc.freeze()  # the collector need not look through all modules and tests again and again
+    gc.set_threshold(10_000)  # as in the command
 
 
 @pytest.fixture(autouse=True)
@@ -56,13 +64,10 @@ def checker():
 
 @pytest.fixture
 def borderbot():
-    """Runs the command as a process and checks its exit status."""
+    """Runs the command as a process and checks its exit status. With `installed=True` that is no fork."""
 
     def run(*arguments, status=0, env=None, **options):
-        command = [BORDERBOT, *map(str, arguments)]
-        done = subprocess.run(
-            command, env=os.environ | (env or {}), capture_output=True, text=True, timeout=600, **options
-        )
+        done = command.run([*map(str, arguments)], os.environ | (env or {}), **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout + done.stderr
         return done

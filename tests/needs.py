@@ -1,23 +1,30 @@
-"""Which tests `make test` leaves to `make test-all`: those that need a program from Debian's packages.
+"""Which tests `make test` leaves to `make test-all`.
 
-A test is marked `system` by the fixtures that it uses, or that one of its parameters names.
+A test gets a mark from the fixtures that it uses or that one of its parameters names, or it is marked by hand.
 """
 
 import pytest
 
 from tests.servers import process
 
-SYSTEM_FIXTURES = {"wiki_farm", "live", "mariadb", "browser"}
+MARKS = {
+    "system": "needs MediaWiki, MariaDB or Chromium",
+    "slow": "is slow by nature: it downloads a large model, loads a third party's, or trains one",
+}
+MARKING_FIXTURES = {"system": {"wiki_farm", "live", "mariadb", "browser"}, "slow": {"general_entailment"}}
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "system: needs MediaWiki, MariaDB or Chromium")
+    for name, meaning in MARKS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
 
 
 def pytest_itemcollected(item):
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    if SYSTEM_FIXTURES & {*item.fixturenames, *(each for each in parameters if isinstance(each, str))}:
-        item.add_marker("system")
+    used = {*item.fixturenames, *(each for each in parameters if isinstance(each, str))}
+    for mark, fixtures in MARKING_FIXTURES.items():
+        if fixtures & used:
+            item.add_marker(mark)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -27,5 +34,6 @@ def pytest_runtest_setup(item):
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    if config.option.markexpr == "not system":
-        terminalreporter.write_line("The tests with MediaWiki, MariaDB or Chromium were left out: see `make test-all`.")
+    for name, meaning in MARKS.items():
+        if f"not {name}" in config.option.markexpr:
+            terminalreporter.write_line(f"Left to `make test-all`: each test that {meaning}.")

@@ -45,6 +45,7 @@ def test_the_published_method_chooses_its_template_by_the_wording_and_minds_the_
     assert len(system(dray).ranked) == 8
 
 
+@pytest.mark.slow
 def test_the_published_method_asks_in_the_language_of_the_article(tmp_path, settings):
     folder = write_sample(tmp_path / "sample", settings.ids)
     source, labels = Snapshot(folder, settings), read_labels(folder)
@@ -56,6 +57,7 @@ def test_the_published_method_asks_in_the_language_of_the_article(tmp_path, sett
     assert [answer.chosen for answer in answers(labels[:1], Method.NLI_BASIC, None, settings)] == [("north",)]
 
 
+@pytest.mark.slow
 def test_mask_filling_ranks_three_words(borderbot, labelled):
     model = "distilbert/distilbert-base-uncased"
     shown = borderbot("evaluate", labelled, "--method", "mask-demo", "--model", model, "--sample", "1").stdout

@@ -78,7 +78,7 @@ def test_shards_and_appliers_killed_at_random_end_as_one_process_does(
     with Wikibase() as wiki:
         copy_entities(editable.wikidata, wiki)
         start = time.monotonic()
-        borderbot("run", env={"BORDERBOT_DATABASE": undisturbed})
+        borderbot("run", env={"BORDERBOT_DATABASE": undisturbed}, installed=True)  # as the shards will be
         duration = time.monotonic() - start
         borderbot(*WRITE, env={"BORDERBOT_DATABASE": undisturbed})
 

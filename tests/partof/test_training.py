@@ -43,6 +43,7 @@ def test_the_split_is_60_20_20_and_keeps_a_place_in_one_part():
     assert len({sample.example.text for split in rotations for sample in split.test}) == 100
 
 
+@pytest.mark.slow
 def test_train_prints_the_table_and_saves_a_model_that_read_can_use(borderbot, tmp_path):
     corpus, model = tmp_path / "corpus.jsonl", tmp_path / "model.json"
     corpus.write_bytes(b"\n".join(map(msgspec.json.encode, EXAMPLES)))

@@ -61,6 +61,7 @@ def test_both_precisions_give_like_scores():
     assert rough == pytest.approx(exact, abs=0.05)
 
 
+@pytest.mark.slow
 def test_our_tokens_and_our_encoder_are_those_of_transformers(entailment):
     import torch
     import transformers

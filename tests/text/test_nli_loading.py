@@ -132,7 +132,7 @@ class Cached:
         return self
 
 
-@pytest.fixture(params=["our own", "another"])
+@pytest.fixture(params=["our own", pytest.param("another", marks=pytest.mark.slow)])
 def cached(request, tmp_path):
     if request.param == "another":
         files = {name: request.getfixturevalue("real") / name for name in FILES}
@@ -188,6 +188,7 @@ def run(borderbot, cached, hub, tmp_path):
     shutil.rmtree(cached.root)
 
 
+@pytest.mark.slow
 def test_an_unfinished_download_fails_the_run_until_it_can_be_finished(cached, run):
     [name] = cached.originals.keys() & {"tokenizer.json", "sentencepiece.bpe.model"}
     (cached.folder / name).readlink().unlink()
@@ -202,6 +203,7 @@ def test_a_whole_download_is_used_without_asking_the_hub(cached, run):
     assert cached.asked == []
 
 
+@pytest.mark.slow
 def test_weights_that_differ_from_the_hub_s_by_one_bit_are_not_used_but_fetched_again(cached, run):
     blob = (cached.folder / "model.safetensors").readlink()
     weights = bytearray(blob.read_bytes())
