@@ -17,8 +17,8 @@ A rule is "PATTERN -> RESULT". The result replaces the part in square brackets, 
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, count
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -95,9 +95,13 @@ def _conditions(atom: str, kinds: Kinds) -> list[str]:
     return [] if atom == "ANY" else [_letters(kinds.named(*each.split("|"))) for each in atom.split("&")]
 
 
-@cache
 def _letters(kinds: frozenset[str]) -> str:
     return "".join(_LETTERS[kind] for kind in sorted(kinds))
+
+
+@cache
+def _code(kinds: frozenset[str]) -> str:
+    return f";{_letters(kinds)}"
 
 
 class Token(Protocol):
@@ -112,8 +116,7 @@ class Tokens(tuple[T, ...]):
     """A row of tokens that patterns can be tried on."""
 
     def __init__(self, _: Iterable[T] = ()) -> None:
-        self._code = "".join([";" + _letters(token.kinds) for token in self])
-        self.letters = frozenset(self._code)
+        self.code = "".join([_code(token.kinds) for token in self])
 
     def fit(self, pattern: Pattern, first: int = 0, stop: int | None = None) -> bool:
         """Whether the pattern matches exactly the tokens from `first` up to `stop`."""
@@ -121,24 +124,26 @@ class Tokens(tuple[T, ...]):
 
     def hold(self, pattern: Pattern, first: int = 0, stop: int | None = None) -> bool:
         """Whether it matches anywhere among them; ^ and $ stand for their ends."""
-        return bool(pattern.regex.search(self._part(first, stop) if first or stop is not None else self._code))
+        return bool(pattern.regex.search(self._part(first, stop)))
 
     def begin(self, pattern: Pattern) -> bool:
-        return bool(pattern.regex.match(self._code))
+        return bool(pattern.regex.match(self.code))
 
-    def find(self, pattern: Pattern) -> Iterator[list[slice]]:
+    def find(self, pattern: Pattern) -> list[list[slice]]:
         """For each match, the tokens in each pair of square brackets."""
-        code = self._code
-        for match in pattern.regex.finditer(code):
-            spans = map(match.span, range(1, match.re.groups + 1))
-            yield [slice(code.count(";", 0, start), code.count(";", 0, end)) for start, end in spans]
+        found, count = [], self.code.count
+        for match in pattern.regex.finditer(self.code):
+            found.append([slice(count(";", 0, start), count(";", 0, end)) for start, end in match.regs[1:]])
+        return found
 
     @cached_property
     def _offsets(self) -> list[int]:
         return [0, *accumulate(len(token.kinds) + 1 for token in self)]
 
     def _part(self, first: int, stop: int | None) -> str:
-        return self._code[self._offsets[first] : self._offsets[len(self) if stop is None else min(stop, len(self))]]
+        if not first and stop is None:
+            return self.code
+        return self.code[self._offsets[first] : self._offsets[len(self) if stop is None else min(stop, len(self))]]
 
 
 Row = TypeVar("Row", bound=Tokens[Any])
@@ -160,28 +165,42 @@ class Rule(ABC, Generic[T]):
         """The token for these kinds in the result. `old` is the part that is replaced."""
 
     def apply(self, tokens: Row) -> Row:
-        while tokens.hold(self.pattern):
-            before, tokens = tokens, type(tokens)(self._replaced(tokens))
+        while matches := tokens.find(self.pattern):
+            before, tokens = tokens, type(tokens)(self._replaced(tokens, matches))
             if not self._repeated or tokens == before:
                 break
         return tokens
 
-    def _replaced(self, tokens: Tokens[T]) -> list[T]:
-        changed, done = list[T](), 0
-        for parts in tokens.find(self.pattern):
+    def _replaced(self, tokens: Tokens[T], matches: list[list[slice]]) -> list[T]:
+        changed: list[T] = []
+        done = 0
+        for parts in matches:
             changed += tokens[done : parts[0].start]
             for piece in self._result:
                 changed += tokens[parts[piece]] if isinstance(piece, int) else [self.new_token(piece, tokens[parts[0]])]
             done = parts[0].stop
-        return [*changed, *tokens[done:]]
+        changed += tokens[done:]
+        return changed
 
 
 def rewrite(tokens: Row, rules: Iterable[Rule[T]]) -> Row:
-    """Each rule in turn, but for those that need a kind which no token has."""
-    for rule in rules:
-        for needed in rule.pattern.needs:
-            if needed.isdisjoint(tokens.letters):
+    """Each rule in turn."""
+    rules, at = tuple(rules), -1
+    while (at := _next_match(rules, at + 1, tokens.code)) < len(rules):
+        tokens = rules[at].apply(tokens)
+    return tokens
+
+
+@lru_cache(4096)
+def _next_match(rules: tuple[Rule[Any], ...], first: int, code: str) -> int:
+    """The number of the next rule that matches. Sentences have the same kinds more often the more they are folded."""
+    lacks = set(code).isdisjoint
+    for at in range(first, len(rules)):
+        pattern = rules[at].pattern
+        for needed in pattern.needs:
+            if lacks(needed):
                 break
         else:
-            tokens = rule.apply(tokens)
-    return tokens
+            if pattern.regex.search(code):
+                return at
+    return len(rules)

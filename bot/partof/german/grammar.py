@@ -5,6 +5,7 @@ line of tests/partof/sentences.txt is read wrongly without it.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from bot.partof.german.tokens import Word
 from bot.partof.german.words import KINDS, plainest
@@ -35,7 +36,12 @@ class Rule(token_patterns.Rule[Word]):
         super().__init__(name, source, KINDS, _SHORTHANDS, repeated)
 
     def new_token(self, kinds: frozenset[str], old: Sequence[Word]) -> Word:
-        return Word(plainest(kinds))
+        return _plain_word(kinds)
+
+
+@cache
+def _plain_word(kinds: frozenset[str]) -> Word:
+    return Word(plainest(kinds))
 
 
 # Asides and fillers go, and a date becomes NOW or FORMERLY.

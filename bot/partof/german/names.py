@@ -65,6 +65,7 @@ def is_region(name: str) -> bool:
     return any(base in _REGIONS for base in bases) or (is_piece and name not in _municipalities())  # not "Südharz"
 
 
+@lru_cache(maxsize=20_000)
 def is_municipality(name: str) -> bool:
     return not is_region(name) and any(base in _municipalities() for base in base_forms(short_form(name)))
 

@@ -1,8 +1,9 @@
 """An opening as words with their kinds. Each place name is one token."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from bot.partof.german import LANGUAGE, names, words
@@ -51,6 +52,9 @@ def plain(text: str) -> str:
     return tidy(without_marks(text)).replace("\u2010", "-").replace("\u2011", "-")
 
 
+_plain_name = lru_cache(maxsize=20_000)(plain)
+
+
 def words_of(opening: Opening) -> Words:
     """With a STOP around each sentence."""
     opening = opening._replace(text=plain(opening.text))
@@ -90,18 +94,24 @@ def _word(word: str, is_first: bool) -> tuple[Word, ...]:
 
 def _name(token: Token) -> list[Word]:
     """A name that says what it is, such as "Landkreis Roth", is that noun and a name."""
-    noun = names.noun_within(token.word)
-    if noun and (token.is_subject or ("ASSOCIATION" in noun and names.is_municipality(token.word))):
+    noun, its = _kinds_of_name(token.word, token.is_subject)
+    return [Word(noun), Word(its, token)] if noun else [Word(its, token)]
+
+
+@lru_cache(maxsize=20_000)
+def _kinds_of_name(name: str, is_subject: bool) -> tuple[frozenset[str], frozenset[str]]:
+    """Those of the noun in it, and its own."""
+    noun = names.noun_within(name)
+    if noun and (is_subject or ("ASSOCIATION" in noun and names.is_municipality(name))):
         noun = words.NO_NOUN  # "Amt Neuhaus"
     its = {
         "NAME": True,
-        "SUBJECT": token.is_subject,
-        "REGION": not noun and names.is_region(token.word),
-        "OWNER": token.word.endswith("er"),
-        "GENITIVE": token.word.endswith(("s", "z", "x", "ß")),
+        "SUBJECT": is_subject,
+        "REGION": not noun and names.is_region(name),
+        "OWNER": name.endswith("er"),
+        "GENITIVE": name.endswith(("s", "z", "x", "ß")),
     }
-    name = Word(frozenset(filter(its.get, its)), token)
-    return [Word(noun), name] if noun else [name]
+    return noun, frozenset(filter(its.get, its))
 
 
 def _tokens(opening: Opening) -> Iterator[Token]:
@@ -114,7 +124,7 @@ def _tokens(opening: Opening) -> Iterator[Token]:
     position, subject_seen = 0, False
     while position < len(found):
         token, size = Token(texts[position], *found[position].span()), 1
-        for length in sorted(lengths.get(token.word, ()), reverse=True):
+        for length in sorted(lengths[token.word], reverse=True) if token.word in lengths else ():
             form = texts[position : position + length]
             mention, is_subject = mentions.get(form), form in subjects
             # "Weiler ist ein Weiler": a name that is also a common noun is one only where a name is due.
@@ -135,15 +145,15 @@ def _name_is_due(previous: str) -> bool:
     return previous == "von" or previous.startswith("gleichnamig") or bool(previous.istitle() and noun_of(previous))
 
 
-def _mention_forms(mentions: Iterable[str]) -> dict[tuple[str, ...], str]:
+def _mention_forms(mentions: Sequence[str]) -> dict[tuple[str, ...], str]:
     """A mention as it is written wins over an inflected or short form of another."""
-    forms = [(rank, form, mention) for mention in mentions for rank, form in enumerate(_forms(mention))]
-    return {form: mention for _, form, mention in sorted(forms, key=lambda entry: -entry[0]) if form}
+    by_rank = [*zip_longest(*map(_forms, mentions))]
+    return {form: mention for forms in reversed(by_rank) for form, mention in zip(forms, mentions, strict=True) if form}
 
 
 @lru_cache(maxsize=20_000)
 def _forms(name: str) -> tuple[tuple[str, ...], ...]:
-    name = plain(name)
+    name = _plain_name(name)
     if len(name) > LONGEST_NAME or (name.islower() and not names.noun_within(name)):
         return ()
     short = names.short_form(name)
@@ -155,10 +165,11 @@ def _subject_forms(opening: Opening) -> Iterator[tuple[str, ...]]:
     subject = plain(opening.subject[:LONGEST_NAME])
     short = names.short_form(subject)
     last_part = "" if short in opening.text else short.partition("-")[2]  # "Berlin-Mitte" opens with "Mitte"
-    longer = (each for each in map(plain, opening.mentions) if names.short_form(each[:LONGEST_NAME]) == short)
-    opening_name = (
-        each[:LONGEST_NAME] for each in longer if each in opening.text[: len(each) + 30]
-    )  # "Borken (Hessen)"
+    # The text may open with a longer form, such as "Borken (Hessen)", which is then among the mentions.
+    early = (
+        each[:LONGEST_NAME] for each in map(_plain_name, opening.mentions) if each in opening.text[: len(each) + 30]
+    )
+    opening_name = (each for each in early if names.short_form(each) == short)
     return filter(None, map(_spelled, {subject, subject.partition(" (")[0], short, last_part, *opening_name}))
 
 

@@ -28,7 +28,6 @@ _NOUNS = {word: kinds(f"NOUN {key}") for key, words in _FILE["nouns"].items() fo
 _LONGEST = max(map(len, _NOUNS))
 
 
-@cache
 def plainest(wanted: frozenset[str]) -> frozenset[str]:
     """The kinds of the plainest word that has these; only these, if no word has them."""
     listed = (*map(kinds, _FILE["words"]), *(its for _, its in _SHAPES), *_NOUNS.values())
