@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from functools import cache
 from itertools import dropwhile, takewhile
 
 from bot.borders.readers.language import LEVELS
@@ -63,22 +62,30 @@ class Subject:
         """Its kind, if that is a word which the language's file lacks: "Kelmar is an eldership"."""
         called = self._own or {self._unlisted or "", *(word for at, word in said.items() if at < end)}
         self.kind = ", ".join(sorted(filter(None, called)))
-        self.words, self.tokens, self._kinds = cache(self._words), cache(self._tokens), cache(self._kinds_here)
+        # Not `functools.cache`, whose cycle would keep all of an article's tokens until the garbage collector comes.
+        self._words: dict[Text, Tokens] = {}
+        self._phrases: dict[Text, Tokens] = {}
 
-    def _words(self, text: Text) -> Tokens:
+    def words(self, text: Text) -> Tokens:
         """A token for each word."""
-        return tokenize(text, self.gazetteer, self._kinds)
+        if (found := self._words.get(text)) is None:
+            found = self._words[text] = tokenize(text, self.gazetteer, self._kinds_here)
+        return found
+
+    def tokens(self, text: Text) -> Tokens:
+        """A token for each phrase."""
+        if (found := self._phrases.get(text)) is None:
+            found = self._phrases[text] = rewrite(self.words(text), self.language.rules)
+        return found
 
     def _kinds_here(self, word: str) -> frozenset[str]:
         """The kinds of a word in this article. "County" is FOREIGN if the subject cannot be called that."""
         if self._unlisted and word.removesuffix("s") == self._unlisted:
             return frozenset({"KIND", "AREA"})
+        if (kinds := self.language.kinds(word)).isdisjoint(LEVELS):
+            return kinds
         marks = {"FOREIGN": self._is_another_kind(word), "LARGER": self._is_a_larger_kind(word)}
-        return self.language.kinds(word) | {*filter(marks.get, marks)}
-
-    def _tokens(self, text: Text) -> Tokens:
-        """A token for each phrase."""
-        return rewrite(self.words(text), self.language.rules)
+        return kinds | {*filter(marks.get, marks)}
 
     def is_named_by(self, word: Token, text: Text) -> bool:
         """A name that fits a neighbour as well is the subject's only where the rules take it so."""
