@@ -19,15 +19,15 @@ from msgspec.structs import replace
 from benchmarks.vandals import vandalise
 from bot.borders import doubts
 from bot.borders.confidence import WEIGHTS, features
-from bot.borders.evidence_weighing import weighed
+from bot.borders.proposal_from_evidence import weighed
 from bot.borders.task import Borders
 from bot.domain.compass import Direction
 from bot.domain.evidence import Bearing, Quote, Stance
 from bot.domain.proposals import Proposal, Reason
 from bot.domain.wikidata_ids import Vocabulary
-from bot.evaluation.labels import Label, read_labels
-from bot.evaluation.methods import answer_of, proposals_for
+from bot.evaluation.gold_file import Label, read_labels
 from bot.evaluation.metrics import Answer, calibration, figures
+from bot.evaluation.run_method import answer_of, proposals_for
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 

@@ -17,7 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.processes import measure
-from bot.evaluation.labels import read_labels
+from bot.evaluation.gold_file import read_labels
 from bot.evaluation.paper_baselines import INFERENCE_MODEL, Inference, cases
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot

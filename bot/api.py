@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from bot.borders.claims_to_check import check_claims, quotes_of
 from bot.borders.dossier import ArticleClaims, Border
-from bot.borders.evidence_weighing import passage_of
 from bot.borders.model_check import Checker
+from bot.borders.proposal_from_evidence import passage_of
 from bot.borders.readers import read
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item, Statement
@@ -27,7 +27,7 @@ from bot.pipeline.tasks import make_task
 from bot.scope.options import Scope
 from bot.settings import Model
 from bot.settings.loading import load_settings
-from bot.sources.open_source import open_source
+from bot.sources.live_or_snapshot import open_source
 from bot.util.stopping import Stop
 
 __all__ = ["Direction", "LogRecord", "Reading", "read_directions", "read_places"]

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from bot.evaluation.labels import read_labels
+from bot.evaluation.gold_file import read_labels
 from bot.exchange import decision_sheet
 from bot.partof.sentence_files import questions
 from bot.scope.item_lists import read_list

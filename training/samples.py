@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.borders.readers import Excerpt, excerpts
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item, readable, site_language
-from bot.evaluation.labels import read_labels
+from bot.evaluation.gold_file import read_labels
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 from tests.borders.corpus import Example

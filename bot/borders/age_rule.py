@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.borders.dossier import ArticleClaims, Border, Dossier
-from bot.borders.evidence_weighing import reweighed
 from bot.borders.gather.articles import ArticleRequest, ReadArticle, articles_by_place
+from bot.borders.proposal_from_evidence import reweighed
 from bot.borders.readers import Claim
 from bot.domain.age_rule import AgeRule, is_too_new
 from bot.domain.compass import Direction

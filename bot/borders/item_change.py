@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from bot.borders.evidence_weighing import reweighed
+from bot.borders.proposal_from_evidence import reweighed
 from bot.domain.compass import in_words, opposites
 from bot.domain.edit_outcomes import AlreadyDone, Awaiting, Differs, Invalid, Outcome, Stale
 from bot.domain.entity_json import parse_item, parse_statement

@@ -8,10 +8,10 @@ from bot.borders import doubts
 from bot.borders.age_rule import on_what_has_stood
 from bot.borders.claims_to_check import Answers, check_claims, quotes_of
 from bot.borders.dossier import Border, Dossier, OwnDirections
-from bot.borders.evidence_weighing import weighed
-from bot.borders.gather.dossiers import Gatherer
+from bot.borders.gather.gatherer import Gatherer
 from bot.borders.map_evidence import BorderMaps
 from bot.borders.model_check import Checker
+from bot.borders.proposal_from_evidence import weighed
 from bot.borders.suspect_passages import with_suspicions
 from bot.domain.compass import opposites
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack

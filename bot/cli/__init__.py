@@ -13,8 +13,8 @@ from bot import __version__
 from bot.cli.commands import (
     apply_undo_status,
     audit,
+    backup_restore_discard,
     coverage,
-    database,
     doctor,
     evaluate,
     explain,
@@ -84,7 +84,7 @@ for module in (
     export_import_report,
     snapshot,
     part_of,
-    database,
+    backup_restore_discard,
     doctor,
     watch,
 ):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.domain.compass import Direction
 from bot.domain.error_rates import wilson_interval
-from bot.evaluation.labels import Label
+from bot.evaluation.gold_file import Label
 
 BANDS = (0.0, 0.5, 0.8, 0.95, 0.99, 1.01)
 

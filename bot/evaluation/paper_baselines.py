@@ -16,7 +16,7 @@ from bot.borders.readers.language import Language, language_of
 from bot.borders.readers.patterns import kinds as group
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Article, Item
-from bot.evaluation.labels import Label
+from bot.evaluation.gold_file import Label
 from bot.evaluation.metrics import Answer
 from bot.settings import Model
 from bot.sources.base import Source

@@ -11,11 +11,11 @@ from bot.domain.evidence import Quote, Span, Stance
 from bot.domain.gaps import Search
 from bot.domain.places import Article, Item, Unavailable
 from bot.domain.proposals import Reason
+from bot.partof.administrative_units import MUNICIPAL, UnitKind, Units
 from bot.partof.german import SITE
 from bot.partof.german.mentions import Mention, mentions_in, titles_for
 from bot.partof.german.reader import read
 from bot.partof.relations import Level, Opening
-from bot.partof.units import MUNICIPAL, UnitKind, Units
 from bot.settings.part_of import PartOfSettings
 from bot.sources.base import Source
 from bot.sources.parent_units import fetch_upwards, parents

@@ -6,10 +6,10 @@ from bot.domain.age_rule import AgeRule
 from bot.domain.evidence import Hierarchy, Stance
 from bot.domain.places import Item
 from bot.domain.proposals import READER, Proposal, Reason, TaskName
+from bot.partof.administrative_units import MUNICIPAL, UnitKind, Units
 from bot.partof.gathering import Claim, Dossier, gather
 from bot.partof.german import names
 from bot.partof.relations import Level
-from bot.partof.units import MUNICIPAL, UnitKind, Units
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
 from bot.sources.parent_units import parents

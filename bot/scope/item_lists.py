@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from bot.scope.item_names import URL, ItemName, bare, is_id
+from bot.scope.name_parsing import URL, ItemName, bare, is_id
 from bot.util.errors import UsageError
 from bot.util.input_files import HEADER_WITHIN, CsvRow, CsvTable, find_table, read_sheet, split
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from bot.scope.item_lists import read_list
-from bot.scope.item_names import URL, ItemName, bare, is_id
+from bot.scope.name_parsing import URL, ItemName, bare, is_id
 from bot.util.errors import UsageError
 
 OPTIONS = {

@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from bot.settings import Gate, Settings, files
-from bot.settings.files import SettingsFile
+from bot.settings import Gate, Settings, yaml_file
 from bot.settings.misspellings import Key, check_dotenv, check_environment, keys_of, unknown_key, variable_for
+from bot.settings.yaml_file import SettingsFile
 from bot.util.errors import UsageError
 
 KNOWN = frozenset(keys_of(Settings))
@@ -40,28 +40,28 @@ def load_settings(path: Path | None = None) -> Settings:
     check_dotenv()
     named = path or os.environ.get("BORDERBOT_CONFIG")
     home = Path(os.environ.get("BORDERBOT_HOME") or Settings.model_fields["home"].default).expanduser()
-    here = Path(files.NAME)
+    here = Path(yaml_file.NAME)
     if named:
         path = Path(named)
     else:
         for folder in (home, Path()):
-            files.check_lookalikes(folder, KNOWN)
+            yaml_file.check_lookalikes(folder, KNOWN)
         # The home comes first: every clone has a config.yaml, whose defaults must not undo stricter settings.
-        path = next((each for each in (home / files.NAME, here) if each.is_file()), None)
+        path = next((each for each in (home / yaml_file.NAME, here) if each.is_file()), None)
     if not path:
         return _build(None)
-    file = files.read(path)
+    file = yaml_file.read(path)
     settings = _build(file)
     if (own_home := settings.home.expanduser()) != home:
-        files.check_lookalikes(own_home, KNOWN)
-        if (unread := own_home / files.NAME).is_file() and not unread.samefile(path):
+        yaml_file.check_lookalikes(own_home, KNOWN)
+        if (unread := own_home / yaml_file.NAME).is_file() and not unread.samefile(path):
             raise UsageError(
                 f"{unread} is not read, because the settings come from {path}. "
                 f"Keep them in one file, or set BORDERBOT_HOME={own_home} in place of `home:`"
             )
     if not named and path != here and here.is_file() and not here.samefile(path):
         _check_outranked(here, file)
-    elif not named and path == here and Path().resolve() != home.resolve() and not files.in_own_clone():
+    elif not named and path == here and Path().resolve() != home.resolve() and not yaml_file.in_own_clone():
         _distrust(file, settings)
     settings._file = path.absolute()
     return settings
@@ -110,8 +110,8 @@ def _value(group: Any, key: Key) -> object:
 
 def _check_outranked(path: Path, used: SettingsFile) -> None:
     """The home's file is read instead of a clone's. That must not drop a change that was made in the clone's alone."""
-    if files.in_own_clone():
-        file = files.read(path)
+    if yaml_file.in_own_clone():
+        file = yaml_file.read(path)
         for key in _changed(file, _build(file)):
             if key not in used.lines:
                 raise UsageError(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.settings import Settings
-from bot.settings.files import in_own_clone
+from bot.settings.yaml_file import in_own_clone
 from bot.util.errors import UsageError
 
 NAME = "user-config.py"

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from bot.borders import doubts
-from bot.borders.evidence_weighing import reweighed, weighed
+from bot.borders.proposal_from_evidence import reweighed, weighed
 from bot.borders.task import Borders
 from bot.domain.compass import Direction
 from bot.domain.evidence import Quote

@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from bot.borders.evidence_weighing import weighed
+from bot.borders.proposal_from_evidence import weighed
 from bot.borders.readers import read
 from bot.domain.compass import Direction
 from bot.domain.places import Article, Item

@@ -7,11 +7,11 @@ from bot.domain.compass import Direction
 from bot.domain.error_rates import wilson_interval
 from bot.domain.wikidata_ids import LANGUAGES
 from bot.evaluation import Method
-from bot.evaluation.labels import read_labels
-from bot.evaluation.methods import answers
+from bot.evaluation.gold_file import read_labels
 from bot.evaluation.metrics import Answer
 from bot.evaluation.paper_baselines import Inference, cases
 from bot.evaluation.report import text_lines
+from bot.evaluation.run_method import answers
 from bot.evaluation.sample import write_sample
 from bot.sources.snapshot import Snapshot
 from tests.snapshots import kelmar, write_lines

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.doctor import Doctor
+from bot.doctor.checks import Doctor
 from bot.settings import Settings
 from bot.settings.loading import load_settings
 from bot.settings.wikis import Wikis

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.scope.item_names import ItemName
+from bot.scope.name_parsing import ItemName
 from bot.scope.options import Scope
 from bot.util.errors import UsageError
 

@@ -6,7 +6,7 @@ from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.settings.loading import load_settings
 from bot.sources.base import Wanted
-from bot.sources.open_source import open_source
+from bot.sources.live_or_snapshot import open_source
 from bot.util.errors import UsageError
 from bot.util.stopping import Stop
 from bot.wiki.sparql import QueryService

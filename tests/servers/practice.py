@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.cli.commands.run import DEMO
-from bot.doctor.ids import DATATYPES
+from bot.doctor.id_checks import DATATYPES
 from bot.domain.wikidata_ids import LANGUAGES, Vocabulary
 from tests.servers.sparql import QueryService
 from tests.servers.wikibase import BOT, PASSWORD, Wikibase

@@ -2,7 +2,7 @@ import pytest
 
 from bot.scope.options import Scope
 from bot.settings import Settings
-from bot.sources import open_source as opening
+from bot.sources import live_or_snapshot
 from bot.sources.base import Wanted
 from bot.util.stopping import Stop
 from bot.wiki.api import Wiki
@@ -15,7 +15,7 @@ def open_wiki(live):
 
 @pytest.fixture
 def open_source(live):
-    return lambda **scope: opening.open_source(
+    return lambda **scope: live_or_snapshot.open_source(
         Scope(**scope), Wanted.BORDERS_WITHOUT_DIRECTION, None, Settings(), Stop()
     )
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bot.borders import doubts
 from bot.borders.dossier import Border, Dossier, OwnDirections
-from bot.borders.evidence_weighing import NEIGHBOUR_ALONE_WITHIN
 from bot.borders.map_evidence import BorderMaps, MappedPlace
+from bot.borders.proposal_from_evidence import NEIGHBOUR_ALONE_WITHIN
 from bot.borders.task import Borders
 from bot.domain.bearings import AGREES_WITHIN, Survey, course
 from bot.domain.compass import Direction, angle_between, in_words, opposites

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from msgspec.structs import replace
 
 from bot.borders import doubts
-from bot.borders import evidence_weighing as of_directions
+from bot.borders import proposal_from_evidence as of_directions
 from bot.borders.neighbours import reasons
 from bot.borders.readers import Wording
 from bot.domain.compass import Direction

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from bot.borders.readers.language import Language
-from bot.borders.readers.words import Word, words
+from bot.borders.readers.word_splitting import Word, words
 from bot.domain.places import Item
 from bot.text.page import Link
 

@@ -10,7 +10,7 @@ from bot.borders.readers.language import Language
 from bot.borders.readers.passages import Form, Passage, Surroundings, joined
 from bot.borders.readers.passages_in_tables import cells
 from bot.borders.readers.tokenizer import has_a_point, is_a_side, plain_words
-from bot.borders.readers.words import words
+from bot.borders.readers.word_splitting import words
 from bot.domain.compass import Direction
 from bot.text.page import Block, Entry, Paragraph, Table, Template, Text
 

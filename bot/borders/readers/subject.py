@@ -9,7 +9,7 @@ from bot.borders.readers.names import Gazetteer
 from bot.borders.readers.patterns import Name, Pattern, Token, Tokens
 from bot.borders.readers.rules import rewrite
 from bot.borders.readers.tokenizer import tokenize
-from bot.borders.readers.words import words
+from bot.borders.readers.word_splitting import words
 from bot.text.page import Text
 
 _BELONGS_TO_IT = Pattern("ITS|IT|OWN")

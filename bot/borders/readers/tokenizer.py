@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bot.borders.readers.compass_words import Points
+from bot.borders.readers.compass_tokens import Points
 from bot.borders.readers.language import Language
+from bot.borders.readers.name_tokens import Mentions
 from bot.borders.readers.names import Gazetteer
-from bot.borders.readers.names_in_text import Mentions
 from bot.borders.readers.patterns import Pattern, Token, Tokens
-from bot.borders.readers.words import Found, KindsOf, Line
+from bot.borders.readers.word_splitting import Found, KindsOf, Line
 from bot.domain.places import Item
 from bot.text.page import Text
 

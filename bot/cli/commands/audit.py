@@ -54,7 +54,7 @@ def audit(
     from bot.exchange.audit_table import wikitable
     from bot.pipeline.audit import audit_source, storing_corrections
     from bot.pipeline.log import check_replaceable, new_log, open_log
-    from bot.sources.open_source import open_source
+    from bot.sources.live_or_snapshot import open_source
 
     settings, stop = common.settings_from(config), common.stop_on_signals()
     if output and output.suffix.lower() not in (".wiki", ".txt", ""):

@@ -60,7 +60,7 @@ def coverage(
     from bot.review.cards import percent
     from bot.scope.options import Scope
     from bot.sources.base import Wanted
-    from bot.sources.open_source import open_source
+    from bot.sources.live_or_snapshot import open_source
     from bot.store import statistics
     from bot.store.coverage import Coverage, all_gaps, count_missing
     from bot.store.coverage_counts import OF_BORDERS, refresh

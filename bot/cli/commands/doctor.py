@@ -19,7 +19,7 @@ def doctor(config: Config = None) -> None:
     Example:
       borderbot doctor
     """
-    from bot.doctor import Doctor
+    from bot.doctor.checks import Doctor
 
     settings = settings_from(config)
     print(f"{'ok':8}{'settings':15}{settings.file or 'the defaults and the environment; no file'}")

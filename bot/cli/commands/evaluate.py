@@ -46,7 +46,7 @@ def evaluate(
     """
     from tempfile import TemporaryDirectory
 
-    from bot.evaluation import charts, labels, methods, report
+    from bot.evaluation import charts, gold_file, report, run_method
     from bot.evaluation.sample import NOTICE, write_sample
 
     settings = common.settings_from(config)
@@ -56,8 +56,10 @@ def evaluate(
         if not snapshots:
             print(NOTICE, file=sys.stderr if as_json else sys.stdout)
             snapshots = [write_sample(Path(temporary, "built-in"), settings.ids)]
-        chosen = [each for folder in snapshots for each in labels.read_labels(folder) if each.held_out or not held_out]
-        answers = methods.answers(labels.sample(chosen, sample) if sample else chosen, method, model, settings)
+        chosen = [
+            each for folder in snapshots for each in gold_file.read_labels(folder) if each.held_out or not held_out
+        ]
+        answers = run_method.answers(gold_file.sample(chosen, sample) if sample else chosen, method, model, settings)
     for line in report.json_lines(answers) if as_json else map(printable, report.text_lines(answers)):
         print(line)
     if chart or not as_json:

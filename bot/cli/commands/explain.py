@@ -46,7 +46,7 @@ def explain(
     from bot.pipeline.explain import could_know, has_direction, is_named, present_directions, read_now
     from bot.pipeline.tasks import make_task
     from bot.scope.options import Scope
-    from bot.sources.open_source import open_source
+    from bot.sources.live_or_snapshot import open_source
 
     settings = common.settings_from(config)
     reader = make_task(task or DEFAULT_TASK, settings)
@@ -82,7 +82,7 @@ def explain(
 
 def _last_read(item: str, task: TaskName | None, settings: "Settings") -> "LastResults | None":
     from bot.pipeline.explain import with_corrections
-    from bot.scope.item_names import ItemName, ambiguous
+    from bot.scope.name_parsing import ItemName, ambiguous
     from bot.store.database import open_database
     from bot.store.findings import last_results, subjects_labelled
     from bot.store.policy import Policy

@@ -55,7 +55,7 @@ def run(
     from bot.pipeline.log import check_replaceable
     from bot.pipeline.shards_and_chunks import Shard
     from bot.pipeline.tasks import make_task
-    from bot.sources.open_source import open_source
+    from bot.sources.live_or_snapshot import open_source
 
     settings, stop = common.settings_from(config), common.stop_on_signals(max_time)
     if log and not force:

@@ -44,7 +44,7 @@ def snapshot(
     from bot.pipeline.shards_and_chunks import in_chunks
     from bot.pipeline.tasks import make_task
     from bot.sources.boundary_matching import WithBoundaries
-    from bot.sources.open_source import resolve_scope
+    from bot.sources.live_or_snapshot import resolve_scope
     from bot.sources.snapshot import SUBJECTS
     from bot.sources.snapshot_saving import RecordingSource, check_free
 

@@ -19,7 +19,7 @@ from bot.sources.base import Wanted
 from bot.sources.dump import candidates_in_dump
 from bot.sources.key_value_file import OnDemand
 from bot.sources.live.cache import Cache, Download
-from bot.sources.live.candidates import Candidates
+from bot.sources.live.candidate_filter import Candidates
 from bot.sources.live.listing_journal import Journal
 from bot.sources.shapes import ShapeIndex, simplified
 from bot.util.errors import UsageError

@@ -10,7 +10,7 @@ from bot.domain.places import Article, Item, readable, site_language
 from bot.domain.proposals import Proposal
 from bot.domain.write_thresholds import Decision, decide
 from bot.evaluation import Method, paper_baselines
-from bot.evaluation.labels import Label
+from bot.evaluation.gold_file import Label
 from bot.evaluation.metrics import Answer
 from bot.pipeline.shards_and_chunks import in_chunks
 from bot.settings import Gate, Settings

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.domain.places import Item, Unavailable, readable
-from bot.scope.item_names import ItemName, only_match
+from bot.scope.name_parsing import ItemName, only_match
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 def resolve_scope(scope: Scope, wanted: Wanted, settings: Settings, stop: Stop) -> Scope:
     """The scope with QIDs for all its names. A mistake in it shows here, before anything is stored."""
-    from bot.scope.resolve import ScopeResolver
+    from bot.scope.lookup_on_wikis import ScopeResolver
 
     if not settings.wikis.wikipedias:
         raise UsageError(
@@ -57,7 +57,6 @@ def open_source(
 
 def _usual_site(wanted: Wanted) -> str:
     """The Wikipedia on which a title without a language is looked up."""
-
     return PART_OF_SITE if wanted is Wanted.PLACES_WITHOUT_PARENT else "enwiki"
 
 

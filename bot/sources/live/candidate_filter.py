@@ -10,8 +10,8 @@ from bot.domain.places import Item, readable
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
 from bot.sources.candidate_conditions import Selection
-from bot.sources.live.listers import LISTERS, LOOKED_AT_ONCE, Listing
 from bot.sources.live.listing_journal import Journal
+from bot.sources.live.listing_queries import LISTERS, LOOKED_AT_ONCE, Listing
 from bot.sources.parent_units import fetch_upwards, parents
 from bot.wiki.api import NAMES_PER_REQUEST, Wiki
 from bot.wiki.sparql import QueryService

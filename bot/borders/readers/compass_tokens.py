@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.borders.readers.patterns import Point
-from bot.borders.readers.words import Found, Line, words
+from bot.borders.readers.word_splitting import Found, Line, words
 from bot.domain.compass import Direction
 
 MOST_PARTS = 3

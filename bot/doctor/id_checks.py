@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.doctor.results import Diagnosis
+from bot.doctor import Diagnosis
 from bot.domain.compass import Direction
 from bot.domain.statement_json import Json, entity_in, statements_of
 from bot.domain.wikidata_ids import Section, Vocabulary

@@ -2,7 +2,7 @@
 
 from bot.borders.readers.names import Fit, Gazetteer, Rank
 from bot.borders.readers.patterns import Name
-from bot.borders.readers.words import Found, Line, words
+from bot.borders.readers.word_splitting import Found, Line, words
 from bot.text.page import Link
 
 _BEFORE_A_NAME = {"OF", "THE", "WHOLE"}

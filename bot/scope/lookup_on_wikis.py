@@ -9,7 +9,7 @@ from pathlib import Path
 from bot.domain.entity_json import parse_item
 from bot.domain.places import Item, site_language
 from bot.scope.item_lists import names_in_records
-from bot.scope.item_names import ItemName, only_match
+from bot.scope.name_parsing import ItemName, only_match
 from bot.scope.options import Scope
 from bot.settings import Settings
 from bot.util.errors import UsageError
