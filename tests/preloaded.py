@@ -16,7 +16,7 @@ from bot.text.nli import Entailment
 from bot.util.errors import Failure
 from tests import done_once
 
-NOT_IMPORTED = ("__main__", ".wsgi", ".migrations.env", ".nli.general")
+NOT_IMPORTED = ("__main__", ".wsgi", ".migrations.env", ".nli.transformers_model")
 """The first three run something. The last imports transformers, which few tests need."""
 LIBRARIES = ("bs4", "openpyxl", "pytest")
 """Those that are imported late. A fork imports pytest because it is the main program."""
