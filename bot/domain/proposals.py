@@ -74,7 +74,7 @@ class Found(StrEnum):
 NEEDS_A_DIRECTION = (Found.PROPOSAL, Found.SILENCE)
 
 
-class Proposal(Struct, frozen=True, omit_defaults=True):
+class Proposal(Struct, frozen=True, omit_defaults=True, weakref=True):
     """What a task found out about one statement. It holds no decision: the write policy derives that from it."""
 
     task: TaskName

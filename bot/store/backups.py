@@ -10,7 +10,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from bot.settings import Settings
-from bot.store.database import connect, count_rows, without_secrets, writing
+from bot.store.database import connect, count_rows, insert_rows, without_secrets, writing
 from bot.store.schema import metadata, proposals, runs
 from bot.util.errors import Failure, UsageError
 
@@ -89,9 +89,10 @@ def _copy(source: sa.Engine, target: sa.Engine) -> dict[str, int]:
 def _copy_table(table: sa.Table, source: sa.Connection, target: sa.Connection) -> int:
     count = 0
     with source.execute(table.select().execution_options(yield_per=ROWS_AT_ONCE)) as result:
-        for rows in result.mappings().partitions():
+        names = table.c.keys()
+        for rows in result.partitions():
             try:
-                target.execute(table.insert(), [dict(row) for row in rows])
+                insert_rows(target, table, [dict(zip(names, row, strict=True)) for row in rows])
             except (sa.exc.DataError, sa.exc.IntegrityError) as error:
                 raise Failure(f"nothing was copied: a row of {table.name} was refused ({error.orig})") from None
             count += len(rows)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from bot.domain.compass import Direction
 from bot.domain.decisions import ReviewerDecision, Standing, Word, standing
 from bot.domain.proposals import Found, Proposal, State, TaskName
+from bot.store.database import insert_rows
 from bot.store.schema import decisions, findings, history, kept, now, places, proposals, vetoes
 from bot.store.search import searchable
 from bot.store.serialization import directions_in, pack, unpack
@@ -22,6 +23,8 @@ LARGEST_ID = 2**31 - 1
 
 Ends = tuple[str, str]
 """The ids of a statement's subject and target."""
+Numbered = list[tuple[int, Proposal]]
+"""The findings on one border, the one that counts first, each with its position among those of the place."""
 
 
 class Facts(NamedTuple):
@@ -65,7 +68,21 @@ ROWS = sa.select(
 RECORDS = ROWS.where(proposals.c.state != State.UNPROPOSED)
 """The rows that have a card. Narrow this query and pass it to `fetch`."""
 
+# Built once: that takes longer than to run them.
+_IDS = sa.bindparam("ids", expanding=True, literal_execute=True, type_=sa.Integer)
+_ROWS_WITH_IDS = ROWS.where(proposals.c.id.in_(_IDS)).order_by(proposals.c.id)
+_DECISIONS = (
+    sa.select(*decisions.c["proposal_id", *ReviewerDecision._fields])
+    .where(decisions.c.proposal_id.in_(_IDS))
+    .order_by(decisions.c.id)
+)
+_LATEST = sa.select(findings.c.proposal_id, findings.c.body).where(
+    findings.c.proposal_id.in_(_IDS), findings.c.nth == 0
+)
+_UPDATE = proposals.update().where(proposals.c.id == sa.bindparam("of"))
+_DROP_KEPT = kept.delete().where(kept.c.proposal_id.in_(_IDS))
 _COUNT_AGAIN = places.update().where(places.c.subject == sa.bindparam("of")).values(counted_for="")
+_APPEND = decisions.insert()
 _IN_ORDER = {member: number for order in (Found, TaskName) for number, member in enumerate(order)}
 
 
@@ -112,17 +129,25 @@ class Record(msgspec.Struct, frozen=True):
         return standing(self.proposal, latest, self.decisions, self.outcome, self.followed)
 
 
+class Change(NamedTuple):
+    """What has happened to a record from `lock`."""
+
+    old: Record
+    note: str = ""
+    said: Iterable[ReviewerDecision] = ()
+    sets: Mapping[str, Any] = {}
+    """Any of `outcome`, `followed` and `hold`."""
+
+
 def ends_of(proposal: Proposal) -> Ends:
     return proposal.subject.id, proposal.target.id if proposal.target else ""
 
 
-def fetch(connection: sa.Connection, query: sa.Select[Any]) -> list[Record]:
-    records = from_rows(connection.execute(query).all())
+def fetch(connection: sa.Connection, query: sa.Select[Any], **parameters: object) -> list[Record]:
+    records = from_rows(connection.execute(query, parameters).all())
     said = defaultdict(list)
     if decided := [record.id for record in records if record.decided]:
-        columns = decisions.c["proposal_id", *ReviewerDecision._fields]
-        found = sa.select(*columns).where(among(decisions.c.proposal_id, decided)).order_by(decisions.c.id)
-        for id_, reviewer, word, directions, *rest in connection.execute(found):
+        for id_, reviewer, word, directions, *rest in connection.execute(_DECISIONS, {"ids": decided}):
             said[id_].append(ReviewerDecision(reviewer, Word(word), directions_in(directions), *rest))
     return [replace(record, decisions=tuple(said[record.id])) if record.decided else record for record in records]
 
@@ -145,8 +170,9 @@ def among(column: sa.ColumnElement[Any], values: Collection[object]) -> sa.Colum
 
 def with_ids(connection: sa.Connection, ids: Iterable[int]) -> list[Record]:
     """Those that exist, in the order of their ids."""
-    possible = {each for each in ids if 0 < each <= LARGEST_ID}
-    return fetch(connection, RECORDS.where(proposals.c.id.in_(possible)).order_by(proposals.c.id))
+    possible = [each for each in ids if 0 < each <= LARGEST_ID]
+    found = fetch(connection, _ROWS_WITH_IDS, ids=possible) if possible else []
+    return [record for record in found if record.state is not State.UNPROPOSED]
 
 
 def find_record(connection: sa.Connection, proposal_id: int) -> Record | None:
@@ -170,7 +196,7 @@ def of_places(task: TaskName, places: Collection[str]) -> sa.ColumnElement[bool]
 def lock(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Record]:
     """These rows as they are now, in the order of their ids. Nobody else changes them until the transaction ends."""
     ids = connection.scalars(sa.select(proposals.c.id).where(*conditions).with_for_update()).all()
-    return fetch(connection, ROWS.where(among(proposals.c.id, ids)).order_by(proposals.c.id)) if ids else []
+    return fetch(connection, _ROWS_WITH_IDS, ids=ids) if ids else []
 
 
 def rank(finding: Proposal) -> tuple[int, int]:
@@ -178,19 +204,22 @@ def rank(finding: Proposal) -> tuple[int, int]:
     return _IN_ORDER[finding.found], _IN_ORDER[finding.task]
 
 
-def latest_finding(connection: sa.Connection, record: Record) -> Proposal | None:
-    bodies = connection.scalars(sa.select(findings.c.body).filter_by(proposal_id=record.id, nth=0))
-    return min(map(unpack, bodies), key=rank, default=None)
+def latest_findings(connection: sa.Connection, records: Collection[Record]) -> dict[int, Proposal]:
+    """The finding that counts, by the id of each record that has one."""
+    found = defaultdict(list)
+    for id_, body in connection.execute(_LATEST, {"ids": [record.id for record in records]}):
+        found[id_].append(unpack(body))
+    return {id_: min(each, key=rank) for id_, each in found.items()}
 
 
-def put_findings(connection: sa.Connection, id_: int, task: TaskName, found: Sequence[tuple[int, Proposal]]) -> None:
-    """Replace a task's findings on one border. Each has its position in the place. `restate` must follow."""
-    connection.execute(findings.delete().filter_by(proposal_id=id_, task=task))
+def put_findings(connection: sa.Connection, task: TaskName, found: Mapping[int, Numbered]) -> None:
+    """Replace a task's findings on the borders with these ids. `restate` must follow."""
     if found:
-        connection.execute(findings.insert(), finding_rows(id_, found))
+        connection.execute(findings.delete().filter_by(task=task).where(among(findings.c.proposal_id, found)))
+        insert_rows(connection, findings, [row for each in found.items() for row in finding_rows(*each)])
 
 
-def finding_rows(id_: int, found: Sequence[tuple[int, Proposal]]) -> list[dict[str, Any]]:
+def finding_rows(id_: int, found: Numbered) -> list[dict[str, Any]]:
     return [
         {"proposal_id": id_, "task": each.task, "nth": nth, "position": position, "body": pack(each)}
         for nth, (position, each) in enumerate(found)
@@ -203,33 +232,44 @@ def restate(
     actor: str,
     note: str = "",
     said: Iterable[ReviewerDecision] = (),
-    **changes: Any,
+    **sets: Any,
 ) -> Record:
-    """Append what was `said`, set `outcome`, `followed` or `hold`, and store what then stands.
+    """`restate_all` for one record."""
+    return restate_all(connection, actor, [Change(old, note, said, sets)])[0]
 
-    The record must come from `lock`. It gets a new version only if a reviewer would now judge something else.
+
+def restate_all(connection: sa.Connection, actor: str, changes: Sequence[Change]) -> list[Record]:
+    """Append what was said of each record, and store what then stands.
+
+    A record gets a new version only if a reviewer would now judge something else.
     """
-    at = now()
-    made = (*old.decisions, *(_append(connection, old, each._replace(at=each.at or at)) for each in said))
-    known = {"outcome": old.outcome, "followed": old.followed, "hold": old.facts.hold} | changes
-    latest = latest_finding(connection, old)
-    new = standing(old.proposal, latest, made, known["outcome"], known["followed"])
-    is_same = (new.state, made, known["hold"]) == (old.state, old.decisions, old.facts.hold)
-    columns = known | columns_of(new, latest)
-    columns |= {"version": old.version, "updated": old.updated, "decided": made[-1].at if made else None}
-    if not (is_same and _looks_the_same(old.proposal, new.proposal)):
-        columns |= {"version": old.version + 1, "updated": at}
-        event = {"proposal_id": old.id, "at": at, "actor": actor, "state": new.state, "note": note}
-        seen = {"old_version": old.version, "old_claim": old.claim, "old_directions": ",".join(old.directions)}
-        connection.execute(history.insert(), event | seen)
-    connection.execute(proposals.update().filter_by(id=old.id), columns)
-    connection.execute(kept.delete().filter_by(proposal_id=old.id))
-    if new.proposal != latest:
-        connection.execute(kept.insert(), {"proposal_id": old.id, "body": pack(new.proposal)})
-    count_again(connection, old.proposal.subject.id)
-    if new.is_vetoed != old.standing.is_vetoed:
-        _set_veto(connection, old, vetoed=new.is_vetoed)
-    return record_of(columns | {"id": old.id, "wiki": old.wiki}, new, old.facts.mirror_vetoed, made)
+    if not changes:
+        return []
+    at, olds = now(), [change.old for change in changes]
+    found, records, rows, events, bodies = latest_findings(connection, olds), [], [], [], []
+    for old, note, said, sets in changes:
+        made = (*old.decisions, *(_append(connection, old, each._replace(at=each.at or at)) for each in said))
+        known = {"outcome": old.outcome, "followed": old.followed, "hold": old.facts.hold, **sets}
+        new = standing(old.proposal, latest := found.get(old.id), made, known["outcome"], known["followed"])
+        is_same = (new.state, made, known["hold"]) == (old.state, old.decisions, old.facts.hold)
+        row = known | columns_of(new, latest)
+        row |= {"version": old.version, "updated": old.updated, "decided": made[-1].at if made else None}
+        if not (is_same and _looks_the_same(old.proposal, new.proposal)):
+            row |= {"version": old.version + 1, "updated": at}
+            seen = {"old_version": old.version, "old_claim": old.claim, "old_directions": ",".join(old.directions)}
+            events.append({"proposal_id": old.id, "at": at, "actor": actor, "state": new.state, "note": note} | seen)
+        if new.proposal != latest:
+            bodies.append({"proposal_id": old.id, "body": pack(new.proposal)})
+        if new.is_vetoed != old.standing.is_vetoed:
+            _set_veto(connection, old, vetoed=new.is_vetoed)
+        rows.append(row | {"of": old.id})
+        records.append(record_of(row | {"id": old.id, "wiki": old.wiki}, new, old.facts.mirror_vetoed, made))
+    insert_rows(connection, history, events)
+    connection.execute(_UPDATE, rows)
+    connection.execute(_DROP_KEPT, {"ids": [old.id for old in olds]})
+    insert_rows(connection, kept, bodies)
+    count_again(connection, *sorted({old.proposal.subject.id for old in olds}))
+    return records
 
 
 def columns_of(new: Standing, latest: Proposal | None) -> dict[str, Any]:
@@ -282,7 +322,7 @@ def count_again(connection: sa.Connection, *subjects: str) -> None:
 
 def _append(connection: sa.Connection, record: Record, decision: ReviewerDecision) -> ReviewerDecision:
     row = decision._asdict() | {"id": None, "proposal_id": record.id, "directions": ",".join(decision.directions)}
-    return decision._replace(id=connection.execute(decisions.insert(), row).lastrowid)
+    return decision._replace(id=connection.execute(_APPEND, row).lastrowid)
 
 
 def _set_veto(connection: sa.Connection, record: Record, *, vetoed: bool) -> None:

@@ -13,9 +13,9 @@ from bot.domain.places import Place
 from bot.domain.proposals import READER, Found, Proposal
 from bot.domain.tasks import COVERED_TASK
 from bot.store.borders import ROWS, among, count_again, fetch
-from bot.store.database import writing
+from bot.store.database import insert_rows, writing
 from bot.store.policy import DEMO, Policy, Status
-from bot.store.schema import COUNTS, batches, insert_new, memberships, outcomes, outlines, places, proposals, regions
+from bot.store.schema import COUNTS, batches, memberships, outcomes, outlines, places, proposals, regions
 from bot.store.search import fold
 from bot.store.serialization import as_json, decoder
 from bot.util.fingerprints import code_fingerprint, fingerprint
@@ -67,8 +67,7 @@ def note_places(
         memberships: [{"region": unit.id, "subject": subject} for subject, above in units.items() for unit in above],
     }
     for table, values in tables.items():
-        if values:
-            connection.execute(insert_new(table), values)
+        insert_rows(connection, table, values, only_new=True)
 
 
 def note_outlines(connection: sa.Connection, found: Mapping[str, Sequence[Proposal]]) -> None:
@@ -78,7 +77,7 @@ def note_outlines(connection: sa.Connection, found: Mapping[str, Sequence[Propos
     if plainest:
         connection.execute(outlines.delete().where(among(outlines.c.subject, plainest)))
         rows = [{"subject": id_, "body": msgpack.encode(outline)} for id_, outline in plainest.items()]
-        connection.execute(insert_new(outlines), rows)
+        insert_rows(connection, outlines, rows, only_new=True)
 
 
 def forget(connection: sa.Connection, subjects: Collection[str], wiki: str | None = None) -> None:

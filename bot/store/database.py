@@ -4,6 +4,7 @@ import atexit
 import os
 import re
 import sqlite3
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, closing, suppress
 from typing import Any
 
@@ -79,6 +80,25 @@ def connect(url: sa.URL | str) -> Engine:
 def writing(engine: Engine) -> AbstractContextManager[Connection]:
     """A transaction that will write. On SQLite it takes the lock first, so that it waits rather than fails."""
     return engine.execution_options(writes=True).begin()
+
+
+def insert_rows(
+    connection: Connection, table: sa.Table, rows: Sequence[Mapping[str, Any]], *, only_new: bool = False
+) -> None:
+    """The rows all have the same columns. With `only_new`, those whose key is there already are left out.
+
+    They go straight to the driver, since SQLAlchemy takes longer over a row than the database does.
+    """
+    if not rows:
+        return
+    dialect, columns = connection.dialect, []
+    for name in rows[0]:
+        convert, values = table.c[name].type.dialect_impl(dialect).bind_processor(dialect), [row[name] for row in rows]
+        columns.append([*map(convert, values)] if convert else values)
+    mark, ignore = ("?", "OR IGNORE") if dialect.name == "sqlite" else ("%s", "IGNORE")
+    names, marks = ", ".join(f"`{name}`" for name in rows[0]), ", ".join([mark] * len(columns))
+    statement = f"INSERT {ignore * only_new} INTO `{table.name}` ({names}) VALUES ({marks})"
+    connection.exec_driver_sql(statement, [*zip(*columns, strict=True)])
 
 
 def count_rows(connection: Connection, query: sa.Select[int]) -> int:

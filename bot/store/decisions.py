@@ -14,7 +14,8 @@ from bot.domain.compass import POINTS, Direction, in_words, on_opposite_sides, o
 from bot.domain.decisions import SENT, ReviewerDecision, Word, not_taken_back
 from bot.domain.proposals import State
 from bot.store.borders import LARGEST_ID, Record, lock, mirror_of, restate, with_ids
-from bot.store.schema import decisions, history, insert_new, now, proposals, reviewers
+from bot.store.database import insert_rows
+from bot.store.schema import decisions, history, now, proposals, reviewers
 from bot.store.serialization import directions_in
 from bot.util.errors import Failure
 
@@ -377,5 +378,5 @@ def lock_reviewer(connection: sa.Connection, name: str) -> bool:
     """Whether the reviewer is barred. The lock keeps a decision from slipping in while the operator bars them."""
     query = sa.select(reviewers).filter_by(name=name).with_for_update()
     if connection.scalar(sa.select(reviewers.c.name).filter_by(name=name)) is None:
-        connection.execute(insert_new(reviewers).values(name=name))
+        insert_rows(connection, reviewers, [{"name": name}], only_new=True)
     return connection.execute(query).one().barred is not None

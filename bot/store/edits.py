@@ -15,8 +15,20 @@ from bot.domain.edits import Edit, Purpose, Stage, Step
 from bot.domain.proposals import NEEDS_A_DIRECTION, State, TaskName
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
-from bot.store.borders import ROWS, Record, count_again, fetch, latest_finding, lock, put_findings, restate
-from bot.store.database import writing
+from bot.store.borders import (
+    ROWS,
+    Change,
+    Record,
+    among,
+    count_again,
+    fetch,
+    latest_findings,
+    lock,
+    put_findings,
+    restate,
+    restate_all,
+)
+from bot.store.database import insert_rows, writing
 from bot.store.decisions import PASSED_OVER, approvals, lapses, withdraw
 from bot.store.findings import read_again
 from bot.store.schema import (
@@ -270,19 +282,25 @@ def to_undo(
 
 def not_undone(engine: sa.Engine, which: UndoTarget | WatchedEdit) -> list[Addition]:
     """What these edits added, newest first, unless it has been undone."""
-    chosen = sa.select(edits, additions.c.proposal_id).join(additions)
-    chosen = chosen.where(which.condition(), additions.c.undone.is_(None))
     with engine.connect() as connection:
-        made = {row.proposal_id: edit_from_row(row) for row in connection.execute(chosen)}
-        query = ROWS.where(proposals.c.id.in_(chosen.with_only_columns(additions.c.proposal_id)))
-        records = {record.id: record for record in fetch(connection, query)}
-    found = [
-        Addition(records[id_], edit, step)
-        for id_, edit in made.items()
-        for step in edit.steps
-        if step.proposal == id_ and id_ in records
-    ]
+        found = additions_where(connection, which.condition()).values()
     return sorted(found, key=lambda addition: (-addition.edit.id, addition.record.id))
+
+
+def additions_where(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[int, Addition]:
+    """What was written and is not undone, by the proposal's id. The condition is on `edits` and `additions`."""
+    query = sa.select(edits, additions.c.proposal_id).join(additions).where(additions.c.undone.is_(None), condition)
+    decoded: dict[int, Edit] = {}
+    made = {
+        row.proposal_id: decoded.get(row.id) or decoded.setdefault(row.id, edit_from_row(row))
+        for row in connection.execute(query)
+    }
+    return {
+        record.id: Addition(record, made[record.id], step)
+        for record in fetch(connection, ROWS.where(among(proposals.c.id, made)))
+        for step in made[record.id].steps
+        if step.proposal == record.id
+    }
 
 
 def watched(
@@ -341,11 +359,11 @@ def reopen(engine: sa.Engine, wiki: str, batch: str | None, items: tuple[str, ..
     if items is not None:
         chosen.append(proposals.c.subject.in_(items))
     with writing(engine) as connection:
-        for record in (records := lock(connection, *chosen)):
-            connection.execute(reopenings.delete().filter_by(proposal_id=record.id))
-            connection.execute(reopenings.insert().values(proposal_id=record.id, at=now()))
-            if record.outcome:
-                restate(connection, record, actor, "reopened", outcome=None)
+        records = lock(connection, *chosen)
+        connection.execute(reopenings.delete().where(among(reopenings.c.proposal_id, [each.id for each in records])))
+        insert_rows(connection, reopenings, [{"proposal_id": each.id, "at": now()} for each in records])
+        again = [Change(each, "reopened", sets={"outcome": None}) for each in records if each.outcome]
+        restate_all(connection, actor, again)
     return records
 
 
@@ -404,10 +422,10 @@ def set_outcome(connection: sa.Connection, record: Record, state: State, actor: 
     """Mark a locked record as written, reverted or undone. Reverted is for good, and undone waits for `reopen`."""
     if record.state in (State.REVERTED, State.UNDONE):
         return
-    latest = latest_finding(connection, record)
+    latest = latest_findings(connection, [record]).get(record.id)
     if state is not State.WRITTEN and not (latest and latest.found in NEEDS_A_DIRECTION):
         # A run has seen the edit on the wiki, where it no longer is.
-        put_findings(connection, record.id, record.proposal.task, [(0, record.proposal)])
+        put_findings(connection, record.proposal.task, {record.id: [(0, record.proposal)]})
         read_again(connection, record)
     restate(connection, record, actor, note, outcome=state)
 

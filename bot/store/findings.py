@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import groupby
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -64,11 +65,13 @@ def _readers(record: Record) -> tuple[str, ...]:
     return ends_of(record.proposal)[: 2 if record.proposal.task.about.is_paired else 1]
 
 
-def read_again(connection: sa.Connection, record: Record, but: TaskName | None = None) -> None:
-    """Keep later runs from reusing the findings of this place, since those are no longer what its reading gave."""
-    tasks = [task for task in TaskName if task.kind is record.proposal.task.kind and task is not but]
-    place = readings.update().filter_by(wiki=record.wiki).where(readings.c.subject.in_(_readers(record)))
-    connection.execute(place.where(readings.c.task.in_(tasks)).values(fingerprint=""))
+def read_again(connection: sa.Connection, *records: Record, but: TaskName | None = None) -> None:
+    """Keep later runs from reusing the findings of their places, since those are no longer what a reading gave."""
+    for (wiki, kind), alike in groupby(records, lambda record: (record.wiki, record.proposal.task.kind)):
+        tasks = [task for task in TaskName if task.kind is kind and task is not but]
+        places = among(readings.c.subject, {place for record in alike for place in _readers(record)})
+        stale = readings.update().filter_by(wiki=wiki).where(places, readings.c.task.in_(tasks))
+        connection.execute(stale.values(fingerprint=""))
 
 
 def last_readings(connection: sa.Connection, records: Collection[Record]) -> dict[int, LastReading]:

@@ -6,7 +6,8 @@ import sqlalchemy as sa
 
 from bot.domain.proposals import Proposal, TaskName
 from bot.store.borders import Ends, Record, count_again, ends_of, with_ids
-from bot.store.schema import insert_new, vetoes
+from bot.store.database import insert_rows
+from bot.store.schema import vetoes
 
 
 class Vetoes:
@@ -39,7 +40,7 @@ class Vetoes:
         if all(ends) and ends not in self.by_ends:
             self.by_ends[ends] = record
             row = {"subject": ends[0], "target": ends[1], "proposal_id": record.id}
-            self._connection.execute(insert_new(vetoes).values(**row, **self._own))
+            insert_rows(self._connection, vetoes, [row | self._own], only_new=True)
             count_again(self._connection, *ends)
 
 

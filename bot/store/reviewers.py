@@ -11,11 +11,11 @@ import sqlalchemy as sa
 from bot.domain.decisions import SENT, not_taken_back
 from bot.domain.proposals import State
 from bot.store.borders import RECORDS, Record, fetch, lock
-from bot.store.database import writing
+from bot.store.database import insert_rows, writing
 from bot.store.decisions import approvals, lock_reviewer, withdraw
 from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue, cards_in_turn
-from bot.store.schema import decisions, handouts, insert_new, logins, now, proposals, reviewers
+from bot.store.schema import decisions, handouts, logins, now, proposals, reviewers
 
 LOGIN_LASTS = timedelta(hours=4)
 """As long as Wikimedia's access tokens. Groups and blocks are read again at the next login."""
@@ -117,5 +117,7 @@ def _hold(engine: sa.Engine, ids: list[int], holder: str) -> bool:
         for id_ in ids:  # row by row and in order, so that two holders cannot deadlock
             renewal = handouts.update().filter_by(proposal_id=id_).where(taken_over).values(holder=holder, until=until)
             if not connection.execute(renewal).rowcount:
-                connection.execute(insert_new(handouts).values(proposal_id=id_, holder=holder, until=until))
+                insert_rows(
+                    connection, handouts, [{"proposal_id": id_, "holder": holder, "until": until}], only_new=True
+                )
         return set(connection.scalars(sa.select(handouts.c.holder).where(these))) == {holder}

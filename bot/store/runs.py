@@ -20,7 +20,9 @@ from bot.settings.review import OPERATOR
 from bot.store import coverage_counts
 from bot.store.batches import has_died
 from bot.store.borders import (
+    Change,
     Ends,
+    Numbered,
     Record,
     among,
     columns_of,
@@ -32,13 +34,14 @@ from bot.store.borders import (
     rank,
     record_of,
     restate,
+    restate_all,
 )
-from bot.store.database import count_rows, writing
+from bot.store.database import count_rows, insert_rows, writing
 from bot.store.decisions import UNDECIDED, lapses
 from bot.store.findings import findings_of, read_again
 from bot.store.merged_items import Vetoes
 from bot.store.policy import GAINSAID, NOT_PROPOSALS, Policy
-from bot.store.schema import findings, history, insert_new, now, proposals, readings, runs, sightings
+from bot.store.schema import findings, history, now, proposals, readings, runs, sightings
 from bot.store.serialization import as_json, unpack
 from bot.util.chunks import chunked
 from bot.util.errors import UsageError
@@ -48,8 +51,6 @@ IN_FORCE = (State.APPROVED, State.REJECTED, State.DISPUTED, *SENT)
 """The states of a veto in which it answers for its statement after a merge too."""
 
 Results = list[tuple[Proposal, Verdict]]
-Numbered = list[tuple[int, Proposal]]
-"""The findings on one border, the one that counts first, each with its position among those of the place."""
 
 _again_if_dropped = retry(  # a lost connection, a deadlock, or another job that stored the same subject first
     retry=retry_if_exception_type((sa.exc.OperationalError, sa.exc.IntegrityError)),
@@ -191,12 +192,20 @@ class Run:
         self._keep_readings(connection, read, gone)
 
         new = {ends: numbered for ends, numbered in borders.items() if ends not in records}
+        changes, replaced = {}, {}
         for ends, record in records.items():
-            veto = vetoes.by_ends.get(ends, record)
-            may_reopen = veto.id == record.id or veto.state not in IN_FORCE
-            records[ends] = self._update(
-                connection, record, before[record.id], borders.get(ends, []), policy, may_reopen
-            )
+            old, latest, veto = before[record.id], borders.get(ends, []), vetoes.by_ends.get(ends, record)
+            if self._keeps_its_findings(connection, record, old, latest):
+                continue
+            reopens = (veto.id == record.id or veto.state not in IN_FORCE) and _reopens(record, old, latest)
+            if latest != old:
+                replaced[record.id] = latest
+                self._outdate_other_tasks(connection, record, _first(latest))
+            if latest != old or reopens:
+                change = Change(record, _note_on(_first(latest), policy))
+                changes[ends] = change._replace(said=lapses(record), sets={"outcome": None}) if reopens else change
+        put_findings(connection, self._task, replaced)
+        records |= zip(changes, restate_all(connection, self._actor, [*changes.values()]), strict=True)
         records |= self._insert(connection, new, vetoes, policy)
         for ends in borders.keys() & vetoes.by_ends.keys():
             records[ends] = self._inherit(connection, records[ends], vetoes.by_ends[ends])
@@ -205,7 +214,7 @@ class Run:
             for ends, [(_, finding), *_] in borders.items()
             if not finding.skipped
         ]
-        _insert_all(connection, insert_new(sightings), seen)
+        insert_rows(connection, sightings, seen, only_new=True)
         return records
 
     def _findings(self, connection: sa.Connection, records: Collection[Record]) -> dict[int, Numbered]:
@@ -216,25 +225,14 @@ class Run:
             found[id_].append((position, unpack(body)))
         return found
 
-    def _update(
-        self, connection: sa.Connection, record: Record, old: Numbered, new: Numbered, policy: Policy, may_reopen: bool
-    ) -> Record:
-        was, finding = (each[0][1] if each else None for each in (old, new))
-        if finding and finding.skipped and finding.skipped.is_failure and was and was.found is Found.PROPOSAL:
-            read_again(connection, record)  # what was read before stays
-            return record
-        if was and was.retracts and finding and finding.skipped:  # an audit leaves alone what `watch` has proposed
-            return record
-        reopens = bool(may_reopen and finding and _reopens(record, was, finding))
-        if new != old:
-            put_findings(connection, record.id, self._task, new)
-            self._outdate_other_tasks(connection, record, finding)
-        elif not reopens:
-            return record
-        note = _note_on(finding, policy) if finding and not finding.skipped else "no longer proposed"
-        if reopens:
-            return restate(connection, record, self._actor, note, lapses(record), outcome=None)
-        return restate(connection, record, self._actor, note)
+    def _keeps_its_findings(self, connection: sa.Connection, record: Record, old: Numbered, new: Numbered) -> bool:
+        """A proposal outlasts a failed reading, and an audit leaves alone what `watch` has proposed."""
+        was, finding = _first(old), _first(new)
+        if not (was and finding and finding.skipped):
+            return False
+        if has_failed := finding.skipped.is_failure and was.found is Found.PROPOSAL:
+            read_again(connection, record)
+        return has_failed or bool(was.retracts)
 
     def _inherit(self, connection: sa.Connection, record: Record, veto: Record) -> Record:
         """Apply what was said of the same statement before a merge. Returns the record that answers for it."""
@@ -259,6 +257,8 @@ class Run:
     def _insert(
         self, connection: sa.Connection, new: Mapping[Ends, Numbered], vetoes: Vetoes, policy: Policy
     ) -> dict[Ends, Record]:
+        if not new:
+            return {}
         at, kind = now(), self._task.kind
         in_order = sorted(new.items(), key=lambda border: rank(border[1][0][1]))  # so that proposals are numbered first
         fresh = {ends: standing(finding, finding) for ends, [(_, finding), *_] in in_order}
@@ -267,17 +267,17 @@ class Run:
             | {"version": 1, "updated": at, **columns_of(each, each.proposal)}
             for ends, each in fresh.items()
         }
-        _insert_all(connection, proposals.insert(), [*rows.values()])
+        insert_rows(connection, proposals, [*rows.values()])
         stored = sa.select(*proposals.c["id", "subject", "target"]).where(self._rows)
         stored = stored.where(proposals.c.subject.in_({subject for subject, _ in new}))
         ids = {(row.subject, row.target): row.id for row in connection.execute(stored)}
-        _insert_all(connection, findings.insert(), [row for ends in rows for row in finding_rows(ids[ends], new[ends])])
+        insert_rows(connection, findings, [row for ends in rows for row in finding_rows(ids[ends], new[ends])])
         events = [
             {"proposal_id": ids[ends], "at": at, "actor": self._actor, "state": state, "note": _note_on(each, policy)}
             for ends, (each, state, *_) in fresh.items()
             if state is State.OPEN
         ]
-        _insert_all(connection, history.insert(), events)
+        insert_rows(connection, history, events)
         return {
             ends: record_of(row | {"id": ids[ends]}, fresh[ends], ends[::-1] in vetoes.by_ends)
             for ends, row in rows.items()
@@ -292,7 +292,7 @@ class Run:
             | {"run_id": self.id, "fingerprint": fingerprint}
             for subject, (fingerprint, made) in read.items()
         ]
-        _insert_all(connection, readings.insert(), rows)
+        insert_rows(connection, readings, rows)
         if self._task.kind is COVERED_TASK:
             coverage_counts.forget(connection, gone, self._wiki)
             made = {subject: reading.proposals for subject, reading in read.items()}
@@ -366,35 +366,42 @@ def _by_border(found: Collection[SubjectReading]) -> dict[Ends, Numbered]:
     return {ends: sorted(numbered, key=lambda each: rank(each[1])) for ends, numbered in borders.items()}
 
 
-def _reopens(record: Record, was: Proposal | None, finding: Proposal) -> bool:
-    """Whether the finding gives reason to try again what `apply` passed over, or a merge withdrew."""
-    if record.outcome in (None, State.REFUSED, *SENT) or finding.found not in NEEDS_A_DIRECTION:
+def _first(found: Numbered) -> Proposal | None:
+    return found[0][1] if found else None
+
+
+def _reopens(record: Record, old: Numbered, new: Numbered) -> bool:
+    """Whether the new finding gives reason to try again what `apply` passed over, or a merge withdrew."""
+    was, finding = _first(old), _first(new)
+    if record.outcome in (None, State.REFUSED, *SENT) or not finding or finding.found not in NEEDS_A_DIRECTION:
         return False
     is_news = finding != was or (finding.task is record.proposal.task and finding != record.proposal)
     return record.outcome is not State.STALE or is_news
 
 
-def _note_on(proposal: Proposal, policy: Policy) -> str:
+def _note_on(proposal: Proposal | None, policy: Policy) -> str:
+    if not proposal or proposal.skipped:
+        return "no longer proposed"
     decision, reason = decide(proposal, policy)
     return f"{proposal.claim()}; {decision.word}: {reason}"
-
-
-def _insert_all(connection: sa.Connection, insert: sa.Insert, rows: Sequence[Mapping[str, Any]]) -> None:
-    if rows:
-        connection.execute(insert, rows)
 
 
 def _drop_findings(connection: sa.Connection, run: sa.Row[Any], ids: Sequence[int]) -> int:
     """Returns how many of these were still undecided. Their borders count as set aside until they are read again."""
     dropped = 0
     for some in chunked(ids, ROWS_AT_ONCE):
-        for record in lock(connection, proposals.c.id.in_(some), proposals.c.state.in_(UNDECIDED)):
-            unread = replace(record.proposal, skipped=DISCARDED, directions=(), evidence=(), doubts=())
-            put_findings(connection, record.id, TaskName(run.task), [(0, unread)])
-            read_again(connection, record)
-            restate(connection, record, OPERATOR, f"run {run.id} was discarded")
-            dropped += 1
+        records = lock(connection, among(proposals.c.id, some), proposals.c.state.in_(UNDECIDED))
+        put_findings(connection, TaskName(run.task), {each.id: [(0, _unread(each.proposal))] for each in records})
+        read_again(connection, *records)
+        restate_all(connection, OPERATOR, [Change(each, f"run {run.id} was discarded") for each in records])
+        dropped += len(records)
     return dropped
+
+
+def _unread(proposal: Proposal) -> Proposal:
+    """It has no card, and so needs no outlines."""
+    subject, target = replace(proposal.subject, outline=()), proposal.target and replace(proposal.target, outline=())
+    return replace(proposal, subject=subject, target=target, skipped=DISCARDED, directions=(), evidence=(), doubts=())
 
 
 def _confirmed_by_another(run_id: int) -> sa.ColumnElement[bool]:

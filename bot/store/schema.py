@@ -25,11 +25,6 @@ def table(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
     return sa.Table(name, metadata, *parts, **OPTIONS)
 
 
-def insert_new(into: sa.Table) -> sa.Insert:
-    """An insert that leaves out the rows whose key is there already."""
-    return into.insert().prefix_with("OR IGNORE", dialect="sqlite").prefix_with("IGNORE", dialect="mysql")
-
-
 # What runs have read
 
 runs = table(

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -57,6 +58,8 @@ def decoder(kind: type[T]) -> Callable[[str | bytes], T]:
 
 
 _decode, _decode_without_outlines = decoder(Proposal), decoder(_ProposalAsText)
+_in_memory: WeakValueDictionary[bytes, Proposal] = WeakValueDictionary()
+"""By their bodies. A run meets an unchanged finding three times, and a decision meets its proposal twice."""
 
 
 def as_json(value: object) -> str:
@@ -70,11 +73,16 @@ def pack(proposal: Proposal) -> bytes:
 
 def unpack(body: bytes, *, outlines: bool = True) -> Proposal:
     """Without `outlines`, the outlines stay JSON, which is enough to draw or export them."""
+    if not outlines:
+        return _decode_without_outlines(_decompressed(body))
+    return _in_memory.get(body) or _in_memory.setdefault(body, _decode(_decompressed(body)))
+
+
+def _decompressed(body: bytes) -> bytes:
     try:
-        text = zlib.decompressobj(zdict=_COMMON_TEXT).decompress(body)
+        return zlib.decompressobj(zdict=_COMMON_TEXT).decompress(body)
     except zlib.error as error:
         raise Damaged(error) from None
-    return _decode(text) if outlines else _decode_without_outlines(text)
 
 
 def directions_in(joined: str | None) -> tuple[Direction, ...]:

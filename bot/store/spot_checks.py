@@ -15,11 +15,12 @@ from bot.domain.error_rates import RECENT, ErrorRate, Judgement
 from bot.domain.proposals import Proposal, State, TaskName
 from bot.domain.removals import JUDGED_WRONG, removal
 from bot.store.borders import Record, among, lock, with_ids
-from bot.store.database import writing
+from bot.store.database import insert_rows, writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
 from bot.store.policy import Condition, Policy, Status
-from bot.store.schema import additions, decisions, history, insert_new, now, proposals, spot_checks
-from bot.store.watch import additions_with, open_retractions, put_retractions
+from bot.store.schema import additions, decisions, history, now, proposals, spot_checks
+from bot.store.watch import AT_ONCE, additions_with, open_retractions, put_retractions
+from bot.util.chunks import chunked
 
 column = spot_checks.c
 
@@ -63,11 +64,13 @@ def draw(engine: sa.Engine, policy: Policy, size: int, task: TaskName | None, wr
     with writing(engine) as connection:
         population = connection.scalars(query.where(proposals.c.task == task) if task else query).all()
         chosen = random.SystemRandom().sample(population, min(size, len(population)))
-        claim = sa.select(proposals.c.wiki, proposals.c.task, proposals.c.language)
-        for id_ in chosen:  # in the random order, so that any first part of the sample is random too
-            [record], row = with_ids(connection, [id_]), connection.execute(claim.filter_by(id=id_)).one()._asdict()
-            row |= {"proposal_id": id_, "directions": ",".join(record.directions), "drawn": now()}
-            connection.execute(insert_new(spot_checks).values(row))
+        claims = sa.select(proposals.c.id.label("proposal_id"), *proposals.c["wiki", "task", "language"])
+        rows = {it.proposal_id: it._asdict() for it in connection.execute(claims.where(among(proposals.c.id, chosen)))}
+        for some in chunked(chosen, AT_ONCE):
+            for record in with_ids(connection, some):
+                rows[record.id] |= {"directions": ",".join(record.directions), "drawn": now()}
+        # In the random order, so that any first part of the sample is random too.
+        insert_rows(connection, spot_checks, [rows[id_] for id_ in chosen], only_new=True)
     return len(chosen)
 
 

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from bot.domain.decisions import SENT
-from bot.domain.edits import Edit, Purpose
+from bot.domain.edits import Purpose
 from bot.domain.proposals import Proposal, State, TaskName
 from bot.domain.watch_notices import Happening, Notice
 from bot.store.borders import ROWS, among, ends_of, fetch
-from bot.store.database import writing
-from bot.store.edits import UNSETTLED, Addition, edit_from_row, mark_reverted
+from bot.store.database import insert_rows, writing
+from bot.store.edits import UNSETTLED, Addition, additions_where, edit_from_row, mark_reverted
 from bot.store.findings import findings_of
 from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
-from bot.store.schema import additions, batches, edits, insert_new, marks, notices, now, proposals, rounds, runs
+from bot.store.schema import additions, batches, edits, marks, notices, now, proposals, rounds, runs
 from bot.store.serialization import as_json, decoder
 from bot.util.chunks import chunked
 from bot.util.fingerprints import fingerprint
@@ -50,18 +50,7 @@ class Mark(NamedTuple):
 
 def additions_with(connection: sa.Connection, ids: Collection[int]) -> dict[int, Addition]:
     """What was written for these proposals and is not undone, by their ids."""
-    query = sa.select(edits, additions.c.proposal_id).join(additions).where(additions.c.undone.is_(None))
-    decoded: dict[int, Edit] = {}
-    made = {
-        row.proposal_id: decoded.get(row.id) or decoded.setdefault(row.id, edit_from_row(row))
-        for row in connection.execute(query.where(among(additions.c.proposal_id, ids)))
-    }
-    return {
-        record.id: Addition(record, made[record.id], step)
-        for record in fetch(connection, ROWS.where(among(proposals.c.id, made)))
-        for step in made[record.id].steps
-        if step.proposal == record.id
-    }
+    return additions_where(connection, among(additions.c.proposal_id, ids))
 
 
 class Marks:
@@ -86,7 +75,7 @@ class Marks:
     def add(self, new: Collection[Mark]) -> None:
         if new:
             with writing(self._engine) as connection:
-                connection.execute(insert_new(marks), [mark._asdict() for mark in new])
+                insert_rows(connection, marks, [mark._asdict() for mark in new], only_new=True)
 
     def count(self) -> int:
         with self._engine.connect() as connection:
@@ -237,4 +226,4 @@ def _latest(
 def _add_notice(connection: sa.Connection, wiki: str, notice: Notice, key: object) -> None:
     """Unless one with the same key is there, so that nothing is told twice."""
     row = {"wiki": wiki, "what": notice.what, "revision": notice.revision, "body": as_json(notice)}
-    connection.execute(insert_new(notices).values(**row, fingerprint=fingerprint(wiki, notice.what, key)))
+    insert_rows(connection, notices, [row | {"fingerprint": fingerprint(wiki, notice.what, key)}], only_new=True)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -5,6 +7,7 @@ from alembic.migration import MigrationContext
 
 from bot.settings import Settings
 from bot.store.database import connect, database_url, writing
+from bot.store.migrations import migrate
 from bot.store.schema import metadata
 from bot.util.errors import Failure
 from tests.factories import proposal, store
@@ -13,6 +16,31 @@ from tests.factories import proposal, store
 def test_the_migrations_build_the_tables_as_they_are_declared(database):
     with database.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_new_sqlite_file_is_what_the_migrations_would_have_built():
+    def layout(engine):
+        with engine.connect() as connection:
+            ask = partial(asked, connection)
+            tables = ask("SELECT name FROM sqlite_master WHERE type = 'table'")
+            return ask("SELECT * FROM alembic_version"), {
+                table: (
+                    ask(f"SELECT name, type, `notnull`, dflt_value, pk FROM pragma_table_info('{table}')"),
+                    ask(f"SELECT `table`, `from`, `to` FROM pragma_foreign_key_list('{table}')"),
+                    ask(
+                        "SELECT iif(origin = 'c', list.name, origin), `unique`, seqno, part.name, `desc` "
+                        f"FROM pragma_index_list('{table}') AS list, pragma_index_xinfo(list.name) AS part"
+                    ),
+                )
+                for (table,) in tables
+            }
+
+    def asked(connection, query):
+        return set(map(tuple, connection.exec_driver_sql(query)))
+
+    migrate(migrated := sa.create_engine("sqlite://"), "0001")
+    migrate(migrated)
+    assert layout(connect("sqlite://")) == layout(migrated)
 
 
 def test_names_in_any_script_survive_and_ids_keep_their_case(database):

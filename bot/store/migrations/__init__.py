@@ -12,20 +12,24 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.store.schema import metadata
 from bot.util.errors import Failure
 
 FOLDER = Path(__file__).parent
 
+_FORMAT = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
 _MADE_ALREADY = {1050, 1051, 1060, 1061, 1091}
 """MariaDB's errors: the table, the column or the index exists; there is no such thing to drop."""
 
 
 def migrate(engine: sa.Engine, target: str | None = None) -> None:
     """To the format `target`, by default the newest."""
-    target = target or max(path.name[:4] for path in FOLDER.glob("versions/[0-9]*.py"))
+    newest = max(path.name[:4] for path in FOLDER.glob("versions/[0-9]*.py"))
     with engine.connect() as connection:
-        exists = sa.inspect(connection).has_table("alembic_version")
-        current = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if exists else None
+        current = connection.scalar(sa.select(_FORMAT)) if sa.inspect(connection).has_table(_FORMAT.name) else None
+    if not (current or target) and engine.name == "sqlite" and _create(engine, newest):
+        return
+    target = target or newest
     if current == target:
         return
     if current and current > target:
@@ -40,6 +44,17 @@ def migrate(engine: sa.Engine, target: str | None = None) -> None:
         alembic = config.Config(attributes={"connection": connection})
         alembic.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
         command.upgrade(alembic, target)
+
+
+def _create(engine: sa.Engine, newest: str) -> bool:
+    """Make the tables as they are declared, which is quicker than migrating. False unless the database is empty."""
+    with engine.execution_options(writes=True).begin() as connection:
+        if sa.inspect(connection).get_table_names():
+            return False
+        metadata.create_all(connection, checkfirst=False)
+        _FORMAT.create(connection)
+        connection.execute(_FORMAT.insert().values(version_num=newest))
+    return True
 
 
 @contextmanager
