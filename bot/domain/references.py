@@ -62,6 +62,12 @@ def all_references(
     return articles + (citing_inferences(proposal, directions, ids) if proposal.task.about.cites_inferences else [])
 
 
+def followed_statement(proposal: Proposal) -> StatementBack | None:
+    """The neighbour's statement, if the edit cites it."""
+    sources = (it for it in proposal.evidence if isinstance(it, StatementBack) and it.stance is Stance.SOURCE)
+    return next(sources, None) if proposal.task.about.cites_inferences else None
+
+
 def copied_qualifiers(proposal: Proposal) -> list[Json]:
     """The snaks that a new statement takes over from the neighbour's."""
     backs = (piece for piece in proposal.evidence if isinstance(piece, StatementBack))

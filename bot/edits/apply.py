@@ -1,6 +1,6 @@
 """Writing the pending proposals: every condition that is checked before an edit."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from bot.domain.edit_outcomes import Doubted, Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
@@ -11,17 +11,20 @@ from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.edits import edit_summary
 from bot.edits.change_interface import Change, change_for
 from bot.edits.checks.cited_articles import Articles, with_reference
-from bot.edits.checks.item_history import RemovedBefore
-from bot.edits.checks.named_items import check_named_items
+from bot.edits.checks.item_history import Look, RemovedBefore
+from bot.edits.checks.merged_items import merges_behind, with_present_ids
+from bot.edits.checks.neighbour_and_deleted_items import check_other_items
 from bot.edits.checks.property_constraints import Constraints
 from bot.edits.checks.recent_reverts import check_reverts
+from bot.edits.checks.removal_grounds import RemovalGrounds
+from bot.edits.checks.statement_age import StatementAge
 from bot.edits.checks.stop_and_talk_pages import note_messages, read_stop_pages
 from bot.edits.due_edits import Plan
 from bot.edits.saving.batch_runner import BatchResult, Runner, Session, run_in_turn
 from bot.edits.saving.wikibase_requests import deleted_or_merged, open_wiki
 from bot.settings.review import OPERATOR
 from bot.store.borders import Record
-from bot.store.edits import has_edits_to_check
+from bot.store.edits import has_edits_to_check, remember
 from bot.wiki.api import NAMES_PER_REQUEST
 
 
@@ -38,7 +41,8 @@ class Apply:
         self.runner, self._plan, self._task = runner, plan, task
         self._repository, self._settings = repository, settings = runner.repository, runner.settings
         self._tried: dict[int, Record] = {}
-        self._removed_before = RemovedBefore(repository, runner.ledger, settings)
+        self._removed_before = RemovedBefore(repository, runner.batch.engine, settings)
+        self._statement_age = StatementAge(repository, runner.batch.engine, settings)
         self._constraints = Constraints(repository, settings)
         self._wikipedias = {
             site: open_wiki(url, settings, runner.stop) for site, url in settings.wikis.wikipedias.items()
@@ -73,17 +77,22 @@ class Apply:
             raise Setback(Excluded(f"{item} is on the exclusion list"))
         records = self._sift(records, _vetoed_unseen)
         records = self._sift(records, self._pauses(records))
-        entity = repository.entity(item)
+        merges = merges_behind(repository, records)
+        entity = with_present_ids(repository.entity(item), merges)
         if gone := deleted_or_merged(entity, item):
             raise Setback(gone)
 
         changes = {record.id: change_for(record, settings) for record in records}
         records = self._sift(records, lambda record: changes[record.id].obstacle(entity))
-        records = records and self._removed_before.sift(records, changes, entity)
+        grounds = RemovalGrounds(repository, self.runner.batch.engine, settings, self.runner.stop)
+        records = self._sift(records, lambda record: grounds.obstacle(record, entity))
+        records = self._sift_by_history(records, self._removed_before.look(records, changes, entity, merges))
         articles = Articles(self._wikipedias, settings)
         records = self._sift(records, lambda record: articles.obstacle(record, changes[record.id]))
         steps = {each.id: self._step(each, changes[each.id], entity, articles.cited[each.id]) for each in records}
-        records = self._sift(records, check_named_items(repository, settings.ids, steps, changes))
+        left, sent = {id_: changes[id_] for id_ in steps}, {id_: it.after for id_, it in steps.items() if it.after}
+        records = self._sift(records, check_other_items(repository, settings.ids, left, sent, merges))
+        records = self._sift(records, lambda record: self._statement_age.obstacle(record, changes[record.id], merges))
         records = self._sift(records, lambda record: self._constraints.obstacle(steps[record.id], entity))
         records = self._sift(records, self._blocks(records))
         if not records:
@@ -128,6 +137,14 @@ class Apply:
                 self.runner.ledger.conclude(record, outcome)
             else:
                 clear.append(record)
+        return clear
+
+    def _sift_by_history(self, records: Sequence[Record], looks: Mapping[int, Look]) -> list[Record]:
+        """A gap is remembered last, since from then on an approval counts as given with the gap in view."""
+        clear = self._sift(records, lambda record: looks[record.id].obstacle)
+        for record in records:
+            if clearance := looks[record.id].clearance:
+                remember(self.runner.batch.engine, record, clearance)
         return clear
 
     def _blocks(self, records: Sequence[Record]) -> Callable[[Record], Outcome | None]:

@@ -46,6 +46,10 @@ class Change(Protocol):
         """The ids of the statements that hold a change like this one, whoever made it."""
 
 
+def only_removes(proposal: Proposal) -> bool:
+    return bool(proposal.retracts and not proposal.directions)
+
+
 def change_for(record: Record, settings: Settings) -> Change:
     kind: Callable[[Proposal, Vocabulary], Change] = resolve_name(record.proposal.task.about.change)
     return kind(replace(record.proposal, directions=record.directions), settings.ids)

@@ -47,7 +47,7 @@ class Plan:
 
         One with only approved proposals goes first, so that no backlog delays it.
         """
-        return sorted((task for task in self._wanted if any(self.items(task))), key=self.has_unreviewed)
+        return sorted((task for task in self._wanted if self._has_edits(task)), key=self.has_unreviewed)
 
     def items(self, task: TaskName) -> Iterator[str]:
         seen = set()
@@ -97,8 +97,15 @@ class Plan:
         with self._engine.connect() as connection:
             return pauses(connection, self._settings, task)
 
+    def _has_edits(self, task: TaskName) -> bool:
+        """Whether `items` gives any."""
+        wanted, engine, policy = self._wanted[task], self._engine, self._policy
+        return any_pending(engine, policy, wanted) and (
+            not self._needs_a_review(task) or any_pending(engine, policy, wanted, reviewed=True)
+        )
+
     def _waits(self, task: TaskName) -> bool:
-        return any(not record.is_reviewed for record in self._pending(self._wanted[task]))
+        return any_pending(self._engine, self._policy, self._wanted[task], reviewed=False)
 
     def _needs_a_review(self, task: TaskName) -> bool:
         return self.trial_is_over(task) or bool(self.pauses_of(task))

@@ -10,12 +10,14 @@ from bot.domain.proposals import State
 from bot.domain.statement_json import (
     Json,
     Part,
+    entity_in,
     extended,
     find_statement,
     merge,
     parts,
     qualifier_parts,
     qualifiers_of,
+    statements_of,
     without,
 )
 from bot.edits import edit_summary
@@ -23,6 +25,7 @@ from bot.edits.change_interface import change_for
 from bot.edits.checks.item_history import History
 from bot.edits.checks.recent_reverts import notice_reverts
 from bot.edits.saving.batch_runner import BatchResult, Runner, Session, run_in_turn
+from bot.edits.saving.lost_replies_and_conflicts import with_limits_of
 from bot.edits.saving.wikibase_requests import deleted_or_merged
 from bot.store.borders import Record
 from bot.store.edits import Addition, UndoTarget, not_undone, watched
@@ -63,8 +66,8 @@ class Undo:
         steps, changes = [], []
         for addition in (each for each in self._additions(item) if each.record in records):
             change = change_for(addition.record, runner.settings)
-            past = self._history.past(entity, [change.target, change.adds], addition.edit.revision)
-            if (step := reversal(addition.step, change.adds, entity, past.versions)).changes:
+            theirs, _ = self._history.put_back(addition.step, entity, addition.edit.revision)
+            if (step := _reversal(addition.step, runner.settings.ids.direction, entity, theirs)).changes:
                 steps.append(step)
                 changes.append(change)
             else:
@@ -106,18 +109,24 @@ class Undo:
         return not_undone(self.runner.batch.engine, self._written._replace(items=(item,)))
 
 
-def reversal(step: Step, qualifier: str, entity: Json, since: Sequence[Json]) -> Step:
-    """The step that takes this one back, on the statement as it is now.
+def _reversal(step: Step, direction: str, entity: Json, theirs: set[Part]) -> Step:
+    """The step that takes this one back, on the statement as it is now. The parts in `theirs` stay.
 
-    A part that was removed in the meantime and is there again belongs to whoever put it back. Values of the
-    qualifier that the step replaced come back only if nobody has changed the new ones.
+    Directions that the step replaced come back only if nobody has changed the new ones. A statement that it removed
+    comes back only if the item has none with that value.
     """
-    theirs = {part for earlier in since for part in step.added - parts(find_statement(earlier, step.statement))}
-    current = find_statement(entity, step.statement)
-    old = step.before
-    if step.removed and not _as_written(step, qualifier, current, theirs):
+    current, old = find_statement(entity, step.statement), step.before
+    if step.removed and not _as_written(step, direction, current, theirs):
         old = step.after and without(step.after, {part for part in step.added if part.kind == "reference"})
-    return replace(step, before=current, after=merge(step.after, old, current, spare=theirs))
+    if old and not step.after and _has_the_value_of(old, entity):
+        old = None
+    after = merge(step.after, old, current, spare=theirs)
+    return replace(step, before=current, after=after if old else with_limits_of(current, after, direction))
+
+
+def _has_the_value_of(statement: Json, entity: Json) -> bool:
+    value = statement["mainsnak"]
+    return any(entity_in(each["mainsnak"]) == entity_in(value) for each in statements_of(entity, value["property"]))
 
 
 def _as_written(step: Step, qualifier: str, current: Json | None, theirs: set[Part]) -> bool:

@@ -5,24 +5,38 @@ checks nothing, so whatever it could get wrong is left out here.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from bot.domain.compass import Direction, in_words
+from bot.domain.edit_outcomes import Outcome, Setback
 from bot.domain.evidence import StatementBack
 from bot.domain.proposals import Proposal
 from bot.domain.references import GREGORIAN, all_references, copied_qualifiers, quotes_for
 from bot.domain.statement_json import Json, entity_in
 from bot.domain.tasks import TaskName
 from bot.domain.write_thresholds import MIRROR_VETOED
+from bot.edits.change_interface import change_for
+from bot.edits.checks.item_history import RemovedBefore
+from bot.edits.checks.merged_items import merges_behind, with_present_ids
+from bot.edits.checks.neighbour_and_deleted_items import check_other_items
+from bot.edits.checks.statement_age import StatementAge
+from bot.edits.saving.wikibase_requests import Reader, deleted_or_merged
 from bot.review.cards import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of
-from bot.store.database import now
+from bot.store.database import Engine, now
 from bot.store.findings import LastReading, last_readings
 from bot.store.pauses import pauses
 from bot.store.policy import WRITABLE
 from bot.store.queue import Filter, Queue
+from bot.store.watch import last_account
+from bot.util.errors import Failure
+from bot.util.stopping import Stop
+from bot.wiki.api import Wiki
+from bot.wiki.errors import ServiceError
 
 FRESH_FOR = timedelta(days=2)
 """The older the reading, the likelier that a border was deleted since, which QuickStatements would bring back."""
@@ -30,22 +44,74 @@ _ITEM_OR_DATE = re.compile(r"Q[0-9]+|[+-][0-9]+-[0-9]{2}-[0-9]{2}T00:00:00Z/[0-9
 
 
 def commands(
-    queue: Queue, wanted: Filter, settings: Settings, leave_out: Callable[[Card, str], None], *, trust_snapshot: bool
+    queue: Queue,
+    wanted: Filter,
+    settings: Settings,
+    leave_out: Callable[[Card, str], None],
+    *,
+    trust_snapshot: bool,
+    wiki: "WikiCheck | None" = None,
 ) -> Iterator[str]:
+    """`wiki` is asked about each command that came from a live run."""
     stopped = {task: "; ".join(pauses(queue.connection, settings, task)) for task in TaskName}
     for records in queue.pages(wanted):
         readings = last_readings(queue.connection, records)
+        cards = {record.id: card_of(record, settings, policy=queue.policy) for record in records}
+        obstacles = {
+            it.id: _unfit(cards[it.id], it.proposal)
+            or ("" if it.is_reviewed else MIRROR_VETOED if it.facts.mirror_vetoed else stopped[it.proposal.task])
+            or _outdated(it, readings.get(it.id), trust_snapshot)
+            for it in records
+        }
+        if wiki:
+            fit = (each for each in records if each.wiki and not obstacles[each.id])
+            obstacles |= wiki.obstacles([each for each in fit if not readings[each.id].from_snapshot])
         for record in records:
-            card = card_of(record, settings, policy=queue.policy)
-            reading = readings.get(record.id)
-            if (
-                obstacle := _unfit(card, record.proposal)
-                or ("" if record.is_reviewed else MIRROR_VETOED if record.facts.mirror_vetoed else stopped[card.task])
-                or _outdated(record, reading, trust_snapshot)
-            ):
-                leave_out(card, obstacle)
-            elif reading:
-                yield "\t".join(_fields(record, card, reading.at, settings)) + "\n"
+            if obstacles[record.id]:
+                leave_out(cards[record.id], obstacles[record.id])
+            else:
+                yield "\t".join(_fields(record, cards[record.id], readings[record.id].at, settings)) + "\n"
+
+
+class WikiCheck:
+    """What `apply` checks of the items and their histories. It needs no login, and records nothing."""
+
+    def __init__(self, engine: Engine, settings: Settings, stop: Stop) -> None:
+        self._engine, self._settings, self._stop = engine, settings, stop
+
+    def obstacles(self, records: Sequence[Record]) -> dict[int, str]:
+        """By the records' ids."""
+        by_item = defaultdict(list)
+        for record in records:
+            by_item[record.proposal.subject.id].append(record)
+        try:
+            found = [each for item, own in by_item.items() for each in self._on_item(item, own)]
+        except (ServiceError, Setback) as error:
+            raise Failure(f"cannot check what editors have removed: {error}. --offline exports without that") from None
+        return {record.id: f"on the wiki, {outcome.detail}" for record, outcome in found if outcome}
+
+    def _on_item(self, item: str, records: Sequence[Record]) -> Iterator[tuple[Record, Outcome | None]]:
+        reader, settings = self._reader, self._settings
+        merges = merges_behind(reader, records)
+        entity = with_present_ids(reader.entity(item), merges)
+        if gone := deleted_or_merged(entity, item):
+            yield from ((record, gone) for record in records)
+            return
+        changes = {record.id: change_for(record, settings) for record in records}
+        looks = RemovedBefore(reader, self._engine, settings).look(records, changes, entity, merges)
+        among_others = check_other_items(reader, settings.ids, changes, {}, merges)
+        age = StatementAge(reader, self._engine, settings)
+        for record in records:
+            change = changes[record.id]
+            on_the_item = change.obstacle(entity) or looks[record.id].obstacle
+            yield record, on_the_item or among_others(record) or age.obstacle(record, change, merges)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        """The bot's account is named so that its own undo is not taken for somebody's revert."""
+        with self._engine.connect() as connection:
+            account = last_account(connection, self._settings.wikis.wikibase)
+        return Reader(Wiki(self._settings.wikis.wikibase, self._settings, self._stop), account or "")
 
 
 def _unfit(card: Card, proposal: Proposal) -> str:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.domain.decisions import SENT
 from bot.domain.edit_outcomes import Doubted, Outcome, ReviewerBlocked, Saved, Undone
 from bot.domain.edits import Edit, Purpose, Stage, Step
-from bot.domain.proposals import NEEDS_A_DIRECTION, State, TaskName
+from bot.domain.proposals import NEEDS_A_DIRECTION, Proposal, State, TaskName
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
 from bot.store.borders import (
@@ -57,6 +57,11 @@ class Addition(NamedTuple):
     record: Record
     edit: Edit
     step: Step
+
+    @property
+    def written(self) -> Proposal:
+        """With the directions that were written, which may be a reviewer's."""
+        return replace(self.record.proposal, directions=self.record.directions)
 
 
 class WatchedEdit(NamedTuple):

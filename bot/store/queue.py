@@ -7,11 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.domain.decisions import Word
 from bot.domain.proposals import State, TaskName
 from bot.store import statistics
 from bot.store.borders import RECORDS, Record, among, ends_of, fetch, with_ids
 from bot.store.policy import NOT_PROPOSALS, WRITABLE, Policy, Status
-from bot.store.schema import handouts, history, now, outcomes, proposals, readings, sightings
+from bot.store.schema import decisions, handouts, history, now, outcomes, proposals, readings, sightings
 from bot.store.search import entries, fold, has_entry, matching_names
 from bot.store.serialization import directions_in
 from bot.util.chunks import chunked
@@ -183,9 +184,14 @@ def pending(engine: sa.Engine, policy: Policy, wanted: Filter = DUE, *, here: bo
         yield from _in_pages(engine, query.where(*replace(wanted, statuses=(status,)).conditions(policy)))
 
 
-def any_pending(engine: sa.Engine, policy: Policy, wanted: Filter) -> bool:
-    """Whether a proposal of this wiki fits. None is decoded."""
-    query = sa.select(proposals.c.id).where(_of_wiki(policy, True), *wanted.conditions(policy))
+def any_pending(engine: sa.Engine, policy: Policy, wanted: Filter, *, reviewed: bool | None = None) -> bool:
+    """Whether `pending` would give a proposal of this wiki, or one whose `is_reviewed` is so. None is decoded."""
+    if not (statuses := tuple(each for each in WRITABLE if each in wanted.statuses)):
+        return False
+    conditions = replace(wanted, statuses=statuses).conditions(policy)
+    query = sa.select(proposals.c.id).where(_of_wiki(policy, True), *conditions)
+    if reviewed is not None:
+        query = query.where(_is_reviewed() if reviewed else ~_is_reviewed())
     with engine.connect() as connection:
         return connection.scalar(query.limit(1)) is not None
 
@@ -197,6 +203,15 @@ def pending_edits(engine: sa.Engine, policy: Policy, wanted: Filter) -> list[tup
     query = sa.select(proposals.c.task, proposals.c.subject).where(_of_wiki(policy, True), *wanted.conditions(policy))
     with engine.connect() as connection:
         return [(TaskName(task), item) for task, item in connection.execute(query.distinct())]
+
+
+def _is_reviewed() -> sa.ColumnElement[bool]:
+    """`Record.is_reviewed` for a pending proposal. The approval that stands is its reviewer's latest."""
+    own, other = decisions.c, decisions.alias().c
+    taken_back = sa.exists().where(other.concerns == own.id, other.word == Word.TAKE_BACK)
+    latest = sa.select(own.by_sample).where(own.proposal_id == column.id, own.reviewer == column.reviewer)
+    latest = latest.where(own.word == Word.APPROVE, ~taken_back).order_by(own.id.desc()).limit(1)
+    return (column.state == State.APPROVED) & latest.scalar_subquery().is_not(True)
 
 
 def _of_wiki(policy: Policy, here: bool) -> sa.ColumnElement[bool]:

@@ -280,6 +280,8 @@ marks = table(  # how far `watch` has checked each addition; see watching.Mark
     sa.Column("site", sa.String(32), nullable=False),
     sa.Column("title", sa.String(255), nullable=False, index=True),
     sa.Column("article_revision", sa.BigInteger, nullable=False),
+    sa.Column("neighbour", sa.String(32), nullable=False, server_default="", index=True),
+    sa.Column("neighbour_revision", sa.BigInteger, nullable=False, server_default="0"),
 )
 
 notices = table(

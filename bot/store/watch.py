@@ -46,6 +46,9 @@ class Mark(NamedTuple):
     """Empty if the edit cites no article."""
     title: str
     article_revision: int
+    neighbour: str
+    """Empty unless the edit rests on the neighbour's statement, or is one of a pair."""
+    neighbour_revision: int
 
 
 def additions_with(connection: sa.Connection, ids: Collection[int]) -> dict[int, Addition]:
@@ -94,6 +97,16 @@ class Marks:
         query = sa.select(marks.c.title, sa.case((least == most, least))).where(self._own, self._citing(site))
         with self._engine.connect() as connection:
             return dict(connection.execute(query.group_by(marks.c.title)).all())
+
+    def neighbours(self) -> dict[str, int]:
+        """The earliest revision up to which each neighbour that matters has been checked."""
+        query = sa.select(marks.c.neighbour, sa.func.min(marks.c.neighbour_revision))
+        query = query.where(self._own, marks.c.is_own, marks.c.neighbour != "")
+        with self._engine.connect() as connection:
+            return dict(connection.execute(query.group_by(marks.c.neighbour)).all())
+
+    def beside(self, neighbours: Collection[str]) -> list[tuple[Mark, Addition]]:
+        return self._with_additions(marks.c.neighbour.in_(neighbours) & marks.c.is_own)
 
     def on_items(self, items: Collection[str]) -> list[tuple[Mark, Addition]]:
         return self._with_additions(marks.c.item.in_(items))

@@ -49,6 +49,12 @@ def read_settled(
         yield name, _at_cutoff(wiki, page, rule, limit) if page.parent else Unavailable(Absence.MISSING)
 
 
+def revision_at_cutoff(wiki: Wiki, title: str, rule: AgeRule) -> Json | None:
+    """One page's revision that has stood, with its text."""
+    older = wiki.query(titles=title, rvstart=f"{rule.cutoff:%Y-%m-%dT%H:%M:%SZ}", rvlimit=1, **CONTENT)
+    return next((each for each in islice(revisions_in(older), MOST_REVERTED) if _has_stood(each, rule)), None)
+
+
 def was_reverted(wiki: Wiki, title: str, revision: int) -> bool:
     """Whether a later edit brought back a text from before this revision.
 
@@ -71,10 +77,8 @@ def _revisions(wiki: Wiki, ids: Mapping[str, int]) -> Iterator[tuple[str, Json]]
 
 
 def _at_cutoff(wiki: Wiki, page: Article, rule: AgeRule, limit: int) -> Article | Unavailable:
-    older = wiki.query(titles=page.title, rvstart=f"{rule.cutoff:%Y-%m-%dT%H:%M:%SZ}", rvlimit=1, **CONTENT)
-    for revision in islice(revisions_in(older), MOST_REVERTED):
-        if _has_stood(revision, rule):
-            return revision_as_article(page.site, page.title, page.item, revision, limit)
+    if revision := revision_at_cutoff(wiki, page.title, rule):
+        return revision_as_article(page.site, page.title, page.item, revision, limit)
     return Unavailable(Absence.MISSING)
 
 

@@ -3,7 +3,10 @@ import pytest
 from bot.settings import Settings
 from bot.store.database import open_database
 from tests.edits.operator import Operator
+from tests.edits.pairs import alone, mapped_pair, new_pair, pair
 from tests.edits.site import open_site, open_wiki
+
+__all__ = ["alone", "mapped_pair", "new_pair", "pair"]
 
 
 @pytest.fixture(scope="package")

@@ -2,31 +2,9 @@ import pytest
 
 from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.evidence import ApprovedBack, Line, Stance, StatementBack
-from bot.domain.places import Place
-from bot.domain.proposals import READER, Proposal, TaskName
-from bot.domain.statement_json import entity_in, statements_of
+from bot.domain.statement_json import entity_in
 from bot.store.database import writing
 from bot.store.decisions import Reviewer, Seen
-from tests.edits.site import claim
-
-
-@pytest.fixture
-def pair(site, monkeypatch):
-    """Makes the proposals for the two sides of a new border, from the evidence of each."""
-    monkeypatch.setenv("BORDERBOT_MAP__ALWAYS_REVIEW", "false")
-    border = site.ids["shares_border"]
-
-    def side(subject, target, source):
-        site.add_claim(subject, claim(border, target))
-        [statement] = statements_of(site.human.entity(subject), border)
-        places = Place(subject, subject), Place(target, target)
-        return Proposal(TaskName.MAP, *places, statement["id"], source.directions, 0.992, (source,), reader=READER)
-
-    def make(ours, theirs):
-        one, other = site.wiki.new_item(), site.wiki.new_item()
-        return side(one, other, ours), side(other, one, theirs)
-
-    return make
 
 
 def cited(site, proposal):
@@ -35,9 +13,9 @@ def cited(site, proposal):
     return [{names[prop]: entity_in(snak) for prop, [snak] in each["snaks"].items()} for each in references]
 
 
-def test_both_sides_cite_the_method_and_the_data_set_and_are_undone_whole(site, operator, pair):
+def test_both_sides_cite_the_method_and_the_data_set_and_are_undone_whole(site, operator, mapped_pair):
     data_set = site.wiki.new_item()
-    both = operator.store(*pair(*(Line.at(degrees, "shapes", (data_set,)) for degrees in (80, 260))))
+    both = operator.store(*mapped_pair(*(Line.at(degrees, "shapes", (data_set,)) for degrees in (80, 260))))
     before = [*map(site.statement, both)]
     batch = operator.apply().batch
     assert [*map(site.directions, both)] == [["east"], ["west"]]
@@ -46,16 +24,16 @@ def test_both_sides_cite_the_method_and_the_data_set_and_are_undone_whole(site, 
     assert [*map(site.statement, both)] == before
 
 
-def test_a_reviewers_own_direction_cites_nothing(site, operator, pair):
-    ours, _ = pair(Line.at(80, "shapes"), Line.at(260, "shapes"))
+def test_a_reviewers_own_direction_cites_nothing(site, operator, mapped_pair):
+    ours, _ = mapped_pair(Line.at(80, "shapes"), Line.at(260, "shapes"))
     operator.store(ours)
     operator.review(ours, correction="northeast")
     operator.apply()
     assert (site.directions(ours), cited(site, ours)) == (["northeast"], [])
 
 
-def test_nothing_is_written_against_a_direction_that_the_other_side_got_meanwhile(site, operator, pair):
-    ours, theirs = pair(Line.at(80, "shapes"), Line.at(260, "shapes"))
+def test_nothing_is_written_against_a_direction_that_the_other_side_got_meanwhile(site, operator, mapped_pair):
+    ours, theirs = mapped_pair(Line.at(80, "shapes"), Line.at(260, "shapes"))
     operator.store(ours)
     site.add_direction(theirs, "southwest")
     operator.apply()
@@ -63,9 +41,9 @@ def test_nothing_is_written_against_a_direction_that_the_other_side_got_meanwhil
 
 
 @pytest.mark.parametrize(("kind", "state"), [(StatementBack, "stale"), (ApprovedBack, "open")])
-def test_the_neighbours_statement_is_cited_only_while_it_says_so(site, operator, pair, kind, state):
+def test_the_neighbours_statement_is_cited_only_while_it_says_so(site, operator, mapped_pair, kind, state):
     source = kind("", (Direction.NE,), stance=Stance.SOURCE)
-    (early, _), (ours, theirs) = pair(source, source), pair(source, source)
+    (early, _), (ours, theirs) = mapped_pair(source, source), mapped_pair(source, source)
     operator.store(early, ours)
     site.add_direction(theirs, "southwest")
     operator.apply()
@@ -73,10 +51,10 @@ def test_the_neighbours_statement_is_cited_only_while_it_says_so(site, operator,
     assert (site.directions(ours), cited(site, ours)) == (["northeast"], [{"inferred_from": theirs.subject.id}])
 
 
-def test_what_was_accepted_unseen_says_so_and_counts_among_the_test_edits(site, operator, pair, monkeypatch):
+def test_what_was_accepted_unseen_says_so_and_counts_among_the_test_edits(site, operator, mapped_pair, monkeypatch):
     monkeypatch.setenv("BORDERBOT_EDITING__TRIAL_EDITS", "1")
     lines = Line.at(80, "shapes"), Line.at(260, "shapes")
-    first, second, seen = operator.store(*pair(*lines), pair(*lines)[0])
+    first, second, seen = operator.store(*mapped_pair(*lines), mapped_pair(*lines)[0])
     with writing(operator.engine) as connection:
         reviewer = Reviewer(connection, "Rita", PRINCIPAL_POINTS)
         for number in (1, 2, 3):
@@ -87,17 +65,17 @@ def test_what_was_accepted_unseen_says_so_and_counts_among_the_test_edits(site, 
     assert "reviewed by Rita" in site.bot_edits(seen.subject.id)[0]["comment"]
 
 
-def test_the_task_has_test_edits_and_a_batch_of_its_own(site, operator, pair, monkeypatch):
+def test_the_task_has_test_edits_and_a_batch_of_its_own(site, operator, mapped_pair, monkeypatch):
     monkeypatch.setenv("BORDERBOT_EDITING__TRIAL_EDITS", "1")
     by_article = operator.store(*(site.borders("north")[0] for _ in range(2)))
-    by_map = operator.store(*pair(Line.at(80, "shapes"), Line.at(260, "shapes")))
+    by_map = operator.store(*mapped_pair(Line.at(80, "shapes"), Line.at(260, "shapes")))
     assert [result.edits for result in operator.apply_all()] == [1, 1]
     assert operator.apply().edits == 0
     assert [*map(site.directions, (*by_article, *by_map))] == [["north"], [], ["east"], []]
 
 
-def test_what_was_accepted_unseen_waits_once_a_person_reverts_the_other_side(site, operator, pair):
-    first, second = operator.store(*pair(Line.at(80, "shapes"), Line.at(260, "shapes")))
+def test_what_was_accepted_unseen_waits_once_a_person_reverts_the_other_side(site, operator, mapped_pair):
+    first, second = operator.store(*mapped_pair(Line.at(80, "shapes"), Line.at(260, "shapes")))
     with writing(operator.engine) as connection:
         for number in (1, 2):
             Reviewer(connection, "Rita", PRINCIPAL_POINTS).approve(Seen(number, 1), by_sample=True)

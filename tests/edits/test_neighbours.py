@@ -1,70 +1,17 @@
 """New border statements: one on each item, never a second, and never against somebody's no."""
 
-import pytest
-from msgspec.structs import replace
+import json
 
-from bot.borders.neighbours.evidence_weighing import weighed
+import pytest
+
 from bot.domain.compass import Direction
-from bot.domain.evidence import Line, Quote, SharedBorder, Stance, StatementBack
-from bot.domain.places import Place
-from bot.domain.proposals import READER, Proposal, State, TaskName
-from bot.domain.statement_json import entity_in, item_snak, snak, snak_as_text, statements_of
-from bot.settings import Settings
+from bot.domain.proposals import State
+from bot.domain.statement_json import entity_in, item_snak, snak
 from bot.store.database import connect
 from tests.edits.operator import Operator
+from tests.edits.pairs import DAY, borders, cited, remove, rewrite
 from tests.edits.site import claim
 from tests.servers.wikibase import faults
-
-SENTENCE, UNJUDGED = "Arden borders Brill.", {"stance": Stance.SILENT}
-DAY = {"time": "+1990-01-01T00:00:00Z", "precision": 11, "timezone": 0, "before": 0, "after": 0}
-DAY["calendarmodel"] = "http://www.wikidata.org/entity/Q1985727"
-
-
-@pytest.fixture
-def new_pair(site, monkeypatch):
-    """Makes both sides of a border that an article and the shapes give, or with `back`, the side that is missing."""
-    monkeypatch.setenv("BORDERBOT_NEIGHBOURS__ALWAYS_REVIEW", "false")
-
-    def make(back=None):
-        one, other = (Place(site.wiki.new_item(), name) for name in ("Arden", "Brill"))
-        title = f"Arden {one.id}"
-        quote = Quote("enwiki", title, site.publish(title, one.id, SENTENCE), SENTENCE, wording="borders", **UNJUDGED)
-        shapes, cited = SharedBorder(True, 3, **UNJUDGED), []
-        if back is not None:
-            site.add_claim(
-                other.id, claim(site.ids["shares_border"], one.id, qualifiers={it["property"]: [it] for it in back})
-            )
-            cited = [StatementBack("", (), copied=tuple(map(snak_as_text, back)), **UNJUDGED)]
-        sides = [(one, other, (quote, *cited, shapes, Line.at(90, "shapes")))]
-        sides += [(other, one, (replace(quote, side="neighbour"), shapes, Line.at(270, "shapes")))] * (back is None)
-        drafts = (Proposal(TaskName.NEIGHBOURS, a, b, evidence=evidence, reader=READER) for a, b, evidence in sides)
-        return [weighed(draft, Settings().ids) for draft in drafts]
-
-    return make
-
-
-@pytest.fixture
-def pair(operator, new_pair):
-    return operator.store(*new_pair())
-
-
-@pytest.fixture
-def alone(operator, new_pair):
-    """The neighbour has its statement."""
-    return operator.store(*new_pair(back=[]))[0]
-
-
-def borders(site, place):
-    return statements_of(site.human.entity(place.id), site.ids["shares_border"])
-
-
-def cited(site, statement):
-    names = {id_: name for name, id_ in site.ids.items() if isinstance(id_, str)}
-    return sorted(sorted(map(names.get, each["snaks"])) for each in statement["references"])
-
-
-def remove(site, place):
-    site.human.write("wbremoveclaims", claim=borders(site, place)[0]["id"])
 
 
 def test_both_sides_through_a_lost_reply_to_undo(site, operator, pair):
@@ -189,3 +136,65 @@ def test_undo_keeps_a_statement_that_somebody_has_built_on(site, operator, alone
     site.front.inject(faults.before(edit), "wbeditentity") if between else edit()
     operator.undo(batch)
     assert [[*each["snaks"]] for each in borders(site, alone.subject)[0]["references"]] == [[site.wiki.note]]
+
+
+@pytest.mark.parametrize("on", ["subject", "target"])
+@pytest.mark.parametrize(("said", "outcome"), [("removed", "reverted"), ("deprecated", "stale")])
+def test_a_no_counts_though_it_names_an_item_that_was_merged_since(site, operator, pair, on, said, outcome):
+    here, there = (pair[0].subject, pair[0].target)[:: 1 if on == "subject" else -1]
+    former = site.wiki.new_item()
+    site.add_claim(here.id, claim(site.ids["shares_border"], former))
+    remove(site, here) if said == "removed" else rewrite(site, here, rank="deprecated")
+    site.human.write("wbmergeitems", fromid=former, toid=there.id)
+    for each in pair:
+        operator.review(each)
+    assert (operator.apply().outcomes, site.front.writes) == ({outcome: 2}, [])
+
+
+def test_a_statement_that_names_the_neighbour_by_a_former_id_is_not_doubled(site, operator, alone):
+    site.add_claim(alone.subject.id, claim(site.ids["shares_border"], former := site.wiki.new_item()))
+    site.human.write("wbmergeitems", fromid=former, toid=alone.target.id)
+    assert (operator.apply().outcomes, site.front.writes) == ({"already done": 1}, [])
+
+
+def test_nothing_is_written_once_somebody_says_that_the_place_has_no_neighbours(site, operator, pair):
+    no_value = {"snaktype": "novalue", "property": site.ids["shares_border"]}
+    site.add_claim(pair[0].subject.id, {"type": "statement", "mainsnak": no_value})
+    assert (operator.apply().outcomes, site.front.writes) == ({"stale": 2}, [])
+
+
+def test_choosing_a_direction_does_not_answer_for_a_hidden_removal_of_the_border(site, operator, alone):
+    site.add_claim(alone.subject.id, claim(site.ids["shares_border"], alone.target.id))
+    held = site.human.entity(alone.subject.id)
+    remove(site, alone.subject)
+    site.admin.write("revisiondelete", type="revision", target=held["title"], ids=held["lastrevid"], hide="content")
+    operator.review(alone, correction=Direction.NE)
+    assert (operator.apply().outcomes, site.front.writes) == ({"sent to review": 1}, [])
+
+
+@pytest.mark.parametrize("between", [False, True])
+def test_a_statement_that_outlives_its_undo_keeps_its_dates(site, operator, new_pair, between):
+    until = snak(site.ids["end_time"], "time", DAY | {"time": "+2999-01-01T00:00:00Z"})
+    [proposal] = operator.store(*new_pair(back=[until]))
+    batch = operator.apply().batch
+
+    def edit():
+        guid, note = borders(site, proposal.subject)[0]["id"], json.dumps("theirs")
+        site.human.write("wbsetqualifier", claim=guid, property=site.wiki.note, snaktype="value", value=note)
+
+    site.front.inject(faults.before(edit), "wbeditentity") if between else edit()
+    operator.undo(batch)
+    [left] = borders(site, proposal.subject)
+    assert ({*left["qualifiers"]}, left.get("references")) == ({site.ids["end_time"], site.wiki.note}, None)
+
+
+def test_rewriting_the_value_after_a_merge_is_no_revert(site, operator, alone):
+    operator.apply()
+    site.human.write("wbmergeitems", fromid=alone.target.id, toid=(present := site.wiki.new_item()))
+    rewrite(site, alone.subject, mainsnak=item_snak(site.ids["shares_border"], present))
+    operator.apply()
+    assert operator.state(alone) is State.WRITTEN
+
+    rewrite(site, alone.subject, mainsnak=item_snak(site.ids["shares_border"], site.wiki.new_item()))
+    operator.apply()
+    assert operator.state(alone) is State.REVERTED

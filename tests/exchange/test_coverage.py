@@ -84,7 +84,7 @@ def test_an_approved_suggestion_is_the_map_tasks_and_cites_the_coordinates(engin
         ("map", "approved"),
         ("borders", "silent"),
     ]
-    exported = borderbot("export", "--format", "quickstatements").stdout
+    exported = borderbot("export", "--format", "quickstatements", "--offline").stdout
     assert exported.split() == ["Q1", "P47", "Q4", "P654", "Q684", "S887", "Q96623327"]
 
 

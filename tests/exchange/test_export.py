@@ -44,7 +44,7 @@ def quickstatements(borderbot):
     """The commands, split into fields, and what was said on the side."""
 
     def export(*options):
-        done = borderbot("export", "--format", "quickstatements", *options)
+        done = borderbot("export", "--format", "quickstatements", "--offline", *options)
         return [line.split("\t") for line in done.stdout.splitlines()], done.stderr
 
     return export

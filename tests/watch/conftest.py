@@ -9,10 +9,11 @@ from bot.util.stopping import Stop
 from bot.watch.digest import make_digest
 from bot.watch.round import Round
 from tests.edits.conftest import border, operator, site
+from tests.edits.pairs import alone, mapped_pair, new_pair, pair
 from tests.edits.site import open_wiki
 from tests.operations.conftest import editable
 
-__all__ = ["border", "editable", "operator", "site"]
+__all__ = ["alone", "border", "editable", "mapped_pair", "new_pair", "operator", "pair", "site"]
 
 
 @pytest.fixture

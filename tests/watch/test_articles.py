@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.borders.neighbours.task import Neighbours
 from bot.borders.task import Borders
 from bot.domain.proposals import State, TaskName
 from bot.domain.statement_json import entity_in
@@ -13,7 +14,7 @@ from bot.store.database import open_database
 from bot.util.stopping import Stop
 from tests.edits.operator import Operator
 from tests.factories import set_state
-from tests.sources.world import claim, entity
+from tests.sources.world import COUNTRY, claim, entity
 
 NORTH = "'''Arden''' is a country. It borders [[Brill]] to the north."
 NORTHEAST, UNSTATED = NORTH.replace("north", "northeast"), "'''Arden''' is a country."
@@ -154,3 +155,49 @@ def test_an_audit_leaves_the_correction_in_the_queue(editable, operator, write, 
     borderbot("audit", "Q1", "--propose")
 
     assert [each.claim for each in waiting(operator)] == ["Brill lies north of Arden", "Arden lies south of Brill"]
+
+
+def test_an_approved_removal_is_stale_once_the_article_says_the_same_in_other_words(editable, operator, write, watch):
+    write(NORTH)
+    editable.wikipedia.put("Arden", UNSTATED)
+    watch()
+    editable.wikipedia.put("Arden", f"{UNSTATED} To the north it borders [[Brill]].")
+    assert approve_and_apply(operator).outcomes == {"stale": 2}
+
+
+def test_an_articles_templates_are_expanded_once_for_all_that_cite_it(editable, write, watch):
+    write(NORTH)
+    editable.wikipedia.put("Arden", UNSTATED + " Its motto is {{Motto}}.")
+    editable.wikipedia.forget_requests()
+    assert len(watch()["changed_sources"]) == 2
+    assert [each["params"]["action"] for each in editable.wikipedia.requests].count("expandtemplates") == 1
+
+
+SIDELESS = f"{UNSTATED} It borders [[Brill]]."
+
+
+@pytest.mark.parametrize(
+    ("cited", "now", "lost"),
+    [
+        (SIDELESS, f"{UNSTATED} It is bordered by [[Brill]].", False),
+        (SIDELESS, NORTH, False),
+        (SIDELESS, f"{UNSTATED} It trades with [[Brill]].", True),
+        (NORTH, f"{UNSTATED} To the north it borders [[Brill]].", False),
+        (NORTH, f"{UNSTATED} It lies 5 km south of [[Brill]].", True),
+        (NORTH, NORTHEAST, True),
+    ],
+)
+def test_a_new_statement_is_removed_whole_if_its_article_gives_less(editable, operator, watch, cited, now, lost):
+    editable.add(entity("Q1", "Arden", P31=COUNTRY, P625=(10, 50)), entity("Q2", "Brill", P31=COUNTRY, P625=(10.4, 51)))
+    editable.wikipedia.put("Brill", "Brill is a country.", "Q2")
+    editable.wikipedia.put("Arden", cited, "Q1")
+    source, task = open_live(Settings(), Scope(), Stop()), Neighbours(Settings())
+    operator.store(*task.propose([*task.gather(source, [source.items(["Q1"])["Q1"]]).values()])[0])
+    assert approve_and_apply(operator).outcomes == {"saved": 2}
+    editable.wikipedia.put("Arden", now)
+
+    watch()
+
+    assert [each.proposal.task for each in waiting(operator)] == [TaskName.REMOVALS] * 2 * lost
+    approve_and_apply(operator)
+    assert ["P47" in editable.wikidata.entity(item)["claims"] for item in ("Q1", "Q2")] == [not lost] * 2

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from bot.borders.neighbours.evidence_weighing import reweighed
+from bot.borders.neighbours.reasons import NO_VALUE
 from bot.domain.compass import in_words, opposites
 from bot.domain.edit_outcomes import AlreadyDone, Invalid, Outcome, Stale
 from bot.domain.entity_json import parse_item, parse_statement
@@ -33,7 +34,7 @@ class AddNeighbour:
             return Stale(f"a deprecated or ended statement names {self.target}")
         if find_statement(entity, self._bare["id"]):
             return Stale("the statement was written before, and now names another item")
-        if isinstance(item := parse_item(entity, self._ids), Item) and (why := _no_neighbour(item, self.target)):
+        if isinstance(item := parse_item(entity, self._ids), Item) and (why := self._no_neighbour(item, self.target)):
             return why
         if unknown := [each for each in self._directions if each not in self._ids.points]:
             return Invalid(f"the setting ids.points has no item for {in_words(unknown)}")
@@ -53,7 +54,7 @@ class AddNeighbour:
         theirs = opposites(point for each in present for point in self._ids.points_of(each.directions))
         if theirs and self._directions and not cited and stance_towards(self._directions, theirs) is Stance.CONTRADICTS:
             return Stale(f"the statement on {self.target} now gives a direction that contradicts it; run again")
-        return _no_neighbour(neighbour, self._subject)
+        return self._no_neighbour(neighbour, self._subject)
 
     def without(self, quotes: Collection[Quote]) -> Proposal | None:
         return reweighed(self._proposal, quotes, self._ids)
@@ -77,10 +78,11 @@ class AddNeighbour:
         directions = set(opposites(self._ids.points_of(statement.directions)))
         return directions == set(cited.directions) and {*statement.qualifiers} == {*cited.copied, *cited.left_out}
 
-
-def _no_neighbour(item: Item, other: str) -> Outcome | None:
-    if item.dissolved:
-        return Stale(f"{item.id} has been dissolved")
-    if any(each.current and each.target == other for each in item.located_in):
-        return Stale(f"{item.id} now lies in {other}")
-    return None
+    def _no_neighbour(self, item: Item, other: str) -> Outcome | None:
+        if item.dissolved:
+            return Stale(f"{item.id} has been dissolved")
+        if any(each.current and each.target == other for each in item.located_in):
+            return Stale(f"{item.id} now lies in {other}")
+        if NO_VALUE not in self._proposal.doubts and any(each.current and not each.target for each in item.borders):
+            return Stale(f"{item.id} now has a border statement with no value; run again")
+        return None

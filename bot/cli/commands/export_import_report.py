@@ -50,12 +50,16 @@ def export(
     trust_snapshot: Annotated[
         bool, typer.Option("--trust-snapshot", help="QuickStatements: include what was read from a snapshot.")
     ] = False,
+    offline: Annotated[
+        bool, typer.Option("--offline", help="QuickStatements: do not look on the wiki for what editors have removed.")
+    ] = False,
     force: Force = False,
     config: Config = None,
 ) -> None:
     """Write proposals as QuickStatements, CSV, JSON Lines, a wikitable or an HTML page.
 
     QuickStatements get only what `apply` would write, and whatever they could get wrong is left out and named.
+    For that, each item and its history are read from the wiki.
 
     \b
     Examples:
@@ -64,7 +68,6 @@ def export(
       borderbot export --format quickstatements
       borderbot export --region Bavaria --run 1 -o run.html
     """
-    from bot.exchange import quickstatements
     from bot.exchange.export import export
     from bot.store.database import open_database
     from bot.store.policy import WRITABLE, Policy, Status
@@ -86,12 +89,14 @@ def export(
     with engine.connect() as connection:
         queue = Queue(connection, Policy.of(settings))
         if form is ExportFormat.QUICKSTATEMENTS:
-            total = queue.count(wanted)
-            write_output(
-                quickstatements.commands(queue, wanted, settings, leave_out, trust_snapshot=trust_snapshot),
-                output,
-                force,
+            from bot.exchange import quickstatements
+            from bot.util.stopping import Stop
+
+            total, wiki = queue.count(wanted), None if offline else quickstatements.WikiCheck(engine, settings, Stop())
+            lines = quickstatements.commands(
+                queue, wanted, settings, leave_out, trust_snapshot=trust_snapshot, wiki=wiki
             )
+            write_output(lines, output, force)
         else:
             total, pieces = export(queue, wanted, settings, form)
             write_output(pieces, output, force)

@@ -1,5 +1,6 @@
 """The articles behind a proposal: whether they still say so, and the reference to the one that is followed."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
@@ -14,7 +15,7 @@ from bot.domain.proposals import Proposal
 from bot.domain.references import citing_article, quotes_for
 from bot.domain.statement_json import Json, extended, snaks_of
 from bot.domain.write_thresholds import Decision, decide
-from bot.edits.change_interface import Change
+from bot.edits.change_interface import Change, only_removes
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.text.page import blocks
@@ -23,6 +24,9 @@ from bot.wiki.api import Wiki
 from bot.wiki.older_revisions import read_settled, was_reverted
 from bot.wiki.pages import read_articles
 from bot.wiki.templates import read_expansions
+
+CALLED = re.compile(r"\{\{([^|{}]+)")
+"""The name of each template in a piece of wikitext."""
 
 
 class Articles:
@@ -43,7 +47,7 @@ class Articles:
         Quotes that are gone or too new are dropped, and the rest must suffice.
         """
         proposal, self.cited[record.id] = record.proposal, []
-        if proposal.retracts and not record.directions:  # a removal rests on no article
+        if only_removes(proposal):
             return None
         followed = quotes_for(proposal, record.directions)
         others = [piece for piece in proposal.evidence if isinstance(piece, Quote) and piece not in followed]
@@ -79,11 +83,15 @@ class Articles:
         article = self._read[key]
         if why := self._passages.why_gone(quote, record.proposal, article):
             return Stale(why)
-        if record.is_reviewed or isinstance(article, Unavailable) or not self._age_rule.is_young(article.timestamp):
+        if record.is_reviewed or isinstance(article, Unavailable) or not self._age_rule.days:
             return None
-        if (older := self._as_it_stood(article)) and not self._passages.why_gone(quote, record.proposal, older):
-            return None
-        return TooNew(f"the quoted text has not stood in “{title}” on {site} for {self._age_rule.days:g} days")
+        older = self._as_it_stood(article) if self._age_rule.is_young(article.timestamp) else article
+        wait = f"for {self._age_rule.days:g} days"
+        if not older or self._passages.why_gone(quote, record.proposal, older):
+            return TooNew(f"the quoted text has not stood in “{title}” on {site} {wait}")
+        if self._passages.needs_a_young_template(quote, older, self._age_rule, self._settings.limits.page):
+            return TooNew(f"a template that supplies the quoted text in “{title}” on {site} has not stood {wait}")
+        return None
 
     def _as_it_stood(self, article: Article) -> Article | None:
         if (key := (article.site, article.title)) not in self._settled:
@@ -100,6 +108,7 @@ class Passages:
     def __init__(self, wikipedias: Mapping[str, Wiki]) -> None:
         self._wikipedias = wikipedias
         self._expanded: dict[tuple[str, int], Article] = {}
+        self._is_written_out: dict[tuple[Quote, int], bool] = {}
 
     def why_gone(self, quote: Quote, proposal: Proposal, article: Article | Unavailable) -> str:
         """Empty if the article is still that of its place, and has the passage."""
@@ -108,9 +117,26 @@ class Passages:
             return f"the article {where} is {article.why}"
         if not owner or article.item != owner.id:
             return f"the article {where} now belongs to {article.item or 'no item'}"
-        if still_stands(quote, article) or still_stands(quote, self._with_templates(article)):
+        if self._needs_no_template(quote, article) or still_stands(quote, self._with_templates(article)):
             return ""
         return f"the quoted text is no longer in {where}"
+
+    def needs_a_young_template(self, quote: Quote, article: Article, rule: AgeRule, limit: int) -> bool:
+        """Whether the passage is lost without the young templates. Those that only a template calls are not seen."""
+        if self._needs_no_template(quote, article):
+            return False
+        expansions = self._with_templates(article).expansions
+        called = {call: {*map(_title_of, CALLED.findall(call))} for call in expansions}
+        titles = sorted({title for some in called.values() for title in some})
+        pages = read_articles(self._wikipedias[article.site], article.site, titles, limit)
+        young = {title for title, page in pages.items() if isinstance(page, Article) and rule.is_young(page.timestamp)}
+        old = {call: text for call, text in expansions.items() if young.isdisjoint(called[call])}
+        return bool(young) and not still_stands(quote, replace(article, expansions=old))
+
+    def _needs_no_template(self, quote: Quote, article: Article) -> bool:
+        if (key := (quote, article.revision)) not in self._is_written_out:
+            self._is_written_out[key] = still_stands(quote, article)
+        return self._is_written_out[key]
 
     def _with_templates(self, article: Article) -> Article:
         """The article with its unknown templates expanded, as it may have been when the quote was read."""
@@ -123,6 +149,11 @@ class Passages:
 def owner_of(quote: Quote, proposal: Proposal) -> Place | None:
     """The place whose article is quoted."""
     return proposal.target if quote.side == "neighbour" else proposal.subject
+
+
+def _title_of(name: str) -> str:
+    """A name with a colon has its own namespace, or is a parser function, which no page is found for."""
+    return name.strip().removeprefix(":") if ":" in name else f"Template:{name.strip()}"
 
 
 def _unknown_templates(article: Article) -> Iterator[str]:

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bot.domain.edit_outcomes import Doubted, Outcome, Reverted, UndoneEarlier
-from bot.domain.statement_json import Json, statements_of
+from bot.domain.edits import Step
+from bot.domain.statement_json import Json, Part, entity_in, find_statement, parts, qualifiers_of, statements_of
 from bot.edits import edit_summary
-from bot.edits.change_interface import Change, change_for
-from bot.edits.saving.wikibase_requests import Repository, Revision, deleted_or_merged
+from bot.edits.change_interface import Change, change_for, only_removes
+from bot.edits.checks.merged_items import Merges, with_present_ids
+from bot.edits.saving.wikibase_requests import Reader, Revision, deleted_or_merged
 from bot.settings import Settings
 from bot.store.borders import Record
-from bot.store.edits import Clearance, Ledger, cleared, remember, reopened
+from bot.store.database import Engine
+from bot.store.edits import Clearance, cleared, reopened
 
 RECENT_BYTES = 4 * 2**20
 MOST_LISTED = 20_000
@@ -43,8 +47,8 @@ class Past(NamedTuple):
 class History:
     """Reads the old revisions of items. It keeps those of the last item, since an attempt may have to be repeated."""
 
-    def __init__(self, repository: Repository, settings: Settings) -> None:
-        self._repository, self._settings, self._most_bytes = repository, settings, settings.editing.history_bytes
+    def __init__(self, reader: Reader, settings: Settings) -> None:
+        self._reader, self._settings, self._most_bytes = reader, settings, settings.editing.history_bytes
         self._properties = settings.ids.shares_border, settings.ids.located_in
         self._start: tuple[int, int] | None = None
         self._listed: list[Revision] = []
@@ -61,29 +65,42 @@ class History:
         wanted = _among(earlier, [each.id for each in (*needed, *_within(unseen, RECENT_BYTES))])
         chosen = {each.id for each in _within(wanted, self._most_bytes)}
 
-        for old in self._repository.contents(chosen - self._read.keys()):
+        for old in self._reader.contents(chosen - self._read.keys()):
             claims = {each: statements_of(old, each) for each in self._properties}
             self._read[old["lastrevid"]] = {"lastrevid": old["lastrevid"], "claims": claims}
 
         versions = [self._read[id_] for id_ in sorted(earlier.keys() & self._read.keys())]
-        own = (each for each in revisions if each.user == self._repository.account)
+        own = (each for each in revisions if each.user == self._reader.account)
         past = Past(versions, {each.parent for each in own if edit_summary.is_undo(each.comment)})
         if any(each.hidden and may_touch(each, about) for each in unseen):
             return past._replace(gap=HIDDEN)
         is_complete = len(revisions) < MOST_LISTED and all(each.id in self._read for each in needed)
         return past if is_complete else past._replace(gap=TOO_LONG)
 
+    def put_back(self, step: Step, entity: Json, since: int) -> tuple[set[Part], str]:
+        """The step's additions that were missing at some time after the revision that made it, and any gap.
+
+        If they are there again, they belong to whoever put them back.
+        """
+        if not (statement := step.after or step.before):
+            return set(), ""
+        named = (snak["property"] for snak in qualifiers_of(statement)) if step.before is None else ()
+        about = {entity_in(statement["mainsnak"]) or "", self._settings.ids.direction, *named}
+        past = self.past(entity, about, since)
+        missing = (step.added - parts(find_statement(each, step.statement)) for each in past.versions)
+        return {part for some in missing for part in some}, past.gap
+
     def merged_in(self, entity: Json, about: Collection[str], since: int = 0) -> Iterator[tuple[Json, Past]]:
         """Each item that was merged into this one after revision `since`, as it was just before, with its past."""
         pages = [entity["pageid"]] if since < entity["lastrevid"] else []
         for page in pages:
-            for merged in sorted(set(self._repository.redirects_to(page)).difference(pages)):
+            for merged in sorted({each.page for each in self._reader.merged_into([page])}.difference(pages)):
                 pages.append(merged)
-                history = History(self._repository, self._settings)
+                history = History(self._reader, self._settings)
                 revisions = history._list(merged, 0)
                 last = next((each for each in revisions if not MERGING.match(each.comment)), None)
                 if last and revisions[0].id > since:
-                    old = next(self._repository.contents([last.id]), None)
+                    old = next(self._reader.contents([last.id]), None)
                     yield (old, history.past(old | {"pageid": merged}, about)) if old else ({}, Past([], gap=HIDDEN))
 
     def _list(self, page: int, since: int) -> list[Revision]:
@@ -91,7 +108,7 @@ class History:
         if self._start != (page, since):
             self._start, self._listed, self._read = (page, since), [], {}
         newest = self._listed[0].id if self._listed else since
-        self._listed = [*islice(self._repository.revisions(page, newest or None), MOST_LISTED), *self._listed[1:]]
+        self._listed = [*islice(self._reader.revisions(page, newest or None), MOST_LISTED), *self._listed[1:]]
         return self._listed
 
 
@@ -136,59 +153,72 @@ def _within(revisions: Sequence[Revision], most_bytes: int) -> Sequence[Revision
     return revisions[: len([*takewhile(lambda total: total <= most_bytes, totals)])]
 
 
+class Look(NamedTuple):
+    """What the histories say of one proposal."""
+
+    obstacle: Outcome | None
+    clearance: Clearance | None = None
+    """Given if there is a new one to remember."""
+
+
 class RemovedBefore:
-    """Keeps the bot from writing again what somebody once removed."""
+    """Keeps the bot from writing again what somebody once removed. It changes nothing in the store."""
 
-    def __init__(self, repository: Repository, ledger: Ledger, settings: Settings) -> None:
-        self._engine, self._ledger = ledger.batch.engine, ledger
-        self._repository, self._settings = repository, settings
-        self._history = History(repository, settings)
+    def __init__(self, reader: Reader, engine: Engine, settings: Settings) -> None:
+        self._reader, self._engine, self._settings = reader, engine, settings
+        self._history = History(reader, settings)
 
-    def sift(self, records: Sequence[Record], changes: Mapping[int, Change], entity: Json) -> list[Record]:
-        """Conclude the records that the history speaks against, and return the others.
-
-        The histories of the items that were merged into this one count too.
-        """
+    def look(
+        self, records: Sequence[Record], changes: Mapping[int, Change], entity: Json, merges: Merges
+    ) -> dict[int, Look]:
+        """By the records' ids. The histories of the items that were merged into this one count too."""
+        if all(only_removes(record.proposal) for record in records):
+            return {record.id: Look(None) for record in records}
         known, allowed_again = cleared(self._engine, records), reopened(self._engine, records)
-        about = {id_ for record in records for id_ in (changes[record.id].target, changes[record.id].adds)}
-        since = min(each.revision for each in known.values())
-        pasts = [(entity, self._history.past(entity, about, since)), *self._history.merged_in(entity, about, since)]
-        gap = next((past.gap for _, past in pasts if past.gap), "")
-        clear = []
-        for record in records:
+        since = 0 if merges else min(each.revision for each in known.values())  # an earlier look may not know of them
+        pasts = _pasts(self._history, entity, [changes[record.id] for record in records], merges, since)
+
+        def look_at(record: Record) -> Look:
             removals = filter(None, (taken_back(changes[record.id], *each) for each in pasts))
             removal = min(removals, key=lambda each: isinstance(each, UndoneEarlier), default=None)
             if removal and not (isinstance(removal, UndoneEarlier) and record.id in allowed_again):
-                self._ledger.conclude(record, removal)
-                continue
-            removal, far_gap = self._on_the_other_side(record)
+                return Look(removal)
+            removal, far_gap = self._on_the_other_side(record, merges)
             if removal:
-                self._ledger.conclude(record, removal)
-                continue
-            clearance = Clearance(entity["lastrevid"], known[record.id].gap or gap or far_gap)
-            if doubt := _doubt(record, clearance.gap, was_shown=bool(known[record.id].gap)):
-                self._ledger.conclude(record, doubt)
-            else:
-                clear.append(record)
-            if clearance != known[record.id]:
-                remember(self._engine, record, clearance)
-        return clear
+                return Look(removal)
+            old = known[record.id]
+            new = Clearance(entity["lastrevid"], old.gap or _gap(pasts) or far_gap)
+            return Look(_doubt(record, new.gap, was_shown=bool(old.gap)), new if new != old else None)
 
-    def _on_the_other_side(self, record: Record) -> tuple[Outcome | None, str]:
+        return {record.id: look_at(record) for record in records}
+
+    def _on_the_other_side(self, record: Record, merges: Merges) -> tuple[Outcome | None, str]:
         """Where two statements are a pair, removing either is a no to both. Also gives any gap in that history."""
         proposal = record.proposal
         if not (proposal.task.about.is_paired and proposal.target):
             return None, ""
         turned = replace(proposal, subject=proposal.target, target=proposal.subject)
         change = change_for(replace(record, proposal=turned), self._settings)
-        entity = self._repository.entity(turned.subject.id)
+        entity = with_present_ids(self._reader.entity(turned.subject.id), merges)
         if deleted_or_merged(entity, turned.subject.id) or change.traces(entity):
             return None, ""
-        history, about = History(self._repository, self._settings), (change.target, change.adds)
-        pasts = [(entity, history.past(entity, about)), *history.merged_in(entity, about)]
+        pasts = _pasts(History(self._reader, self._settings), entity, [change], merges)
         removal = next((it for each in pasts if isinstance(it := taken_back(change, *each), Reverted)), None)
-        gap = next((past.gap for _, past in pasts if past.gap), "")
-        return removal and Reverted(f"on {turned.subject.id}, {removal.detail}"), gap
+        return removal and Reverted(f"on {turned.subject.id}, {removal.detail}"), _gap(pasts)
+
+
+def _pasts(
+    history: History, entity: Json, changes: Sequence[Change], merges: Merges, since: int = 0
+) -> list[tuple[Json, Past]]:
+    """The item and each that was merged into it, with its past."""
+    about = {id_ for change in changes for id_ in (change.target, change.adds)}.union(merges)
+    pasts = [(entity, history.past(entity, about, since)), *history.merged_in(entity, about, since)]
+    present = partial(with_present_ids, merges=merges)
+    return [(present(last), past._replace(versions=[*map(present, past.versions)])) for last, past in pasts]
+
+
+def _gap(pasts: Sequence[tuple[Json, Past]]) -> str:
+    return next((past.gap for _, past in pasts if past.gap), "")
 
 
 def taken_back(change: Change, entity: Json, past: Past) -> Outcome | None:
@@ -211,8 +241,7 @@ def taken_back(change: Change, entity: Json, past: Past) -> Outcome | None:
 def _doubt(record: Record, gap: str, *, was_shown: bool) -> Outcome | None:
     """Send the proposal to review if the item's history could not be checked in full.
 
-    That is not needed if a reviewer approved it after being told so, or chose the direction themselves, or if the bot
-    only takes back its own work.
+    That is not needed if a reviewer approved it after being told so, or chose themselves all that it adds.
     """
-    answered = record.correction or record.proposal.retracts or (record.reviewer and was_shown)
+    answered = (record.correction and record.proposal.statement) or (record.is_reviewed and was_shown)
     return Doubted(gap) if gap and not answered else None

@@ -6,6 +6,7 @@ from datetime import timedelta
 from bot.domain.edit_outcomes import Halted, Reverted, Setback
 from bot.domain.edits import Step
 from bot.domain.statement_json import Json, find_statement, parts, statements_of
+from bot.edits.checks.merged_items import after_a_merge
 from bot.edits.saving.wikibase_requests import Repository
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
@@ -33,7 +34,8 @@ def notice_reverts(repository: Repository, batch: Batch, report: ReportOutcome, 
         if not _is_newer(items[edit.item], edit) or not _is_newer(entity := repository.entity(edit.item), edit):
             continue
         made = not_undone(batch.engine, edit)
-        missing = [addition.record for addition in made if not stands(addition.step, edit.item, entity)]
+        steps = ((record, after_a_merge(repository, step, entity)) for record, _, step in made)
+        missing = [record for record, step in steps if not stands(step, edit.item, entity)]
         for record in record_check(batch, edit, entity["lastrevid"], missing):
             report(record, Reverted("somebody removed or changed it, so it is never written again"))
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from bot.domain.edit_outcomes import Filtered, Halted, Outcome, Refused, Saved, SemiProtected, Setback, Undone
 from bot.domain.edits import Edit, Stage
 from bot.edits.saving.errors_and_retries import with_retries
-from bot.edits.saving.send_and_repair import Writer
+from bot.edits.saving.lost_replies_and_conflicts import Writer
 from bot.edits.saving.wikibase_requests import HOW_TO_GET_CONFIRMED, Repository
 from bot.settings import Settings
 from bot.store.batches import Batch

@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from bot.domain.age_rule import AgeRule
 from bot.domain.edit_outcomes import Deleted, Merged, Outcome, Protected, SemiProtected, Setback, Unanswered
 from bot.domain.edits import Edit, Step
 from bot.domain.statement_json import Json, qualifiers_of
@@ -13,6 +14,7 @@ from bot.util.chunks import chunked
 from bot.util.errors import Failure
 from bot.util.stopping import Stop, Stopped
 from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
+from bot.wiki.older_revisions import revision_at_cutoff
 from bot.wiki.pages import revisions_in, text_of
 
 WIND_DOWN = 6
@@ -37,9 +39,20 @@ class Revision(NamedTuple):
     """Whether an administrator has hidden its content."""
 
 
+class MergedItem(NamedTuple):
+    id: str
+    page: int
+    into: int
+    """The page that it redirects to."""
+
+
+def without_retries(settings: Settings) -> Settings:
+    """No single read is retried while editing: after a wait, all that was read before would be out of date."""
+    return settings.model_copy(update={"wikis": settings.wikis.model_copy(update={"attempts": 1})})
+
+
 def open_wiki(url: str, settings: Settings, stop: Stop) -> Wiki:
-    """A wiki whose reads are never retried: after a wait, all that was read before would be out of date."""
-    return Wiki(url, settings.model_copy(update={"wikis": settings.wikis.model_copy(update={"attempts": 1})}), stop)
+    return Wiki(url, without_retries(settings), stop)
 
 
 def deleted_or_merged(entity: Json, asked: str) -> Outcome | None:
@@ -48,13 +61,70 @@ def deleted_or_merged(entity: Json, asked: str) -> Outcome | None:
     return Merged(f"{asked} is now {entity['id']}") if entity["id"] != asked else None
 
 
-class Repository:
+class Reader:
+    """Reads items and their histories. It needs no login."""
+
+    def __init__(self, wiki: Wiki, account: str = "") -> None:
+        self._wiki, self.account = wiki, account
+
+    @property
+    def wiki(self) -> Wiki:
+        return self._wiki
+
+    def entity(self, id_: str) -> Json:
+        """The entity with its statements. A merged item answers as its target, and a deleted one as `missing`."""
+        return self.entities([id_], "info|claims")[id_]
+
+    def entities(self, ids: Collection[str], props: str = "info", **params: Value) -> dict[str, Json]:
+        found: dict[str, Json] = {}
+        while wanted := sorted(set(ids) - found.keys())[
+            :NAMES_PER_REQUEST
+        ]:  # a reply leaves out what passes its size cap
+            given = self.wiki.read("wbgetentities", ids=wanted, props=props, **params).get("entities") or {}
+            if not given.keys() & set(wanted):
+                raise Setback(Unanswered(f"the wiki did not return {wanted[0]}"))
+            found |= given
+        return found
+
+    def revisions(self, page: int, since: int | None = None) -> Iterator[Revision]:
+        """Newest first, back to and including `since`. There are none if the page was deleted."""
+        for each in self._revisions(pageids=page, rvprop="ids|user|comment|size|sha1", rvlimit="max", rvendid=since):
+            user, comment = each.get("user", ""), each.get("comment", "")
+            yield Revision(each["revid"], each["parentid"], user, comment, each["size"], "sha1hidden" in each)
+
+    def merged_into(self, pages: Collection[int]) -> Iterator[MergedItem]:
+        """The items that were merged into those on these pages."""
+        for ids in chunked(map(str, pages), NAMES_PER_REQUEST):
+            parts = self.wiki.query(prop="redirects", rdprop="pageid|title", rdlimit="max", pageids=ids)
+            for page in (page for part in parts for page in part.get("pages", ())):
+                for each in (each for each in page.get("redirects", ()) if each["ns"] == page["ns"]):
+                    yield MergedItem(each["title"].rpartition(":")[2], each["pageid"], page["pageid"])
+
+    def as_it_stood(self, entity: Json, rule: AgeRule) -> Json | None:
+        """The entity at the age rule's cutoff; None if it is newer."""
+        text = text_of(revision_at_cutoff(self.wiki, entity["title"], rule) or {})
+        return dict(json.loads(text)) if text else None
+
+    def contents(self, revisions: Collection[int]) -> Iterator[Json]:
+        """The entity at each of these revisions, except those that an administrator has hidden."""
+        for ids in chunked(map(str, sorted(revisions)), NAMES_PER_REQUEST):
+            for each in self._revisions(revids=ids, rvprop="ids|content", rvslots="main"):
+                if text := text_of(each):
+                    yield json.loads(text) | {"lastrevid": each["revid"]}
+
+    def _revisions(self, **params: Value) -> Iterator[Json]:
+        yield from revisions_in(self.wiki.query(prop="revisions", **params))
+
+
+class Repository(Reader):
+    """Logs in, and edits."""
+
     def __init__(self, settings: Settings, stop: Stop) -> None:
-        self._wiki = open_wiki(settings.wikis.wikibase, settings, stop)
+        super().__init__(open_wiki(settings.wikis.wikibase, settings, stop))
         self._login = self._wiki.configured_login()
         self._editing, self._stop = settings.editing, stop
         self._stopped_at: float | None = None
-        self._token = self.account = ""
+        self._token = ""
         self._rights: Collection[str] = ()
 
     @property
@@ -109,40 +179,6 @@ class Repository:
                 found |= {user["name"] for user in part.get("users", ()) if "blockid" in user}
         return found
 
-    def entity(self, id_: str) -> Json:
-        """The entity with its statements. A merged item answers as its target, and a deleted one as `missing`."""
-        return self.entities([id_], "info|claims")[id_]
-
-    def entities(self, ids: Collection[str], props: str = "info", **params: Value) -> dict[str, Json]:
-        found: dict[str, Json] = {}
-        while wanted := sorted(set(ids) - found.keys())[
-            :NAMES_PER_REQUEST
-        ]:  # a reply leaves out what passes its size cap
-            given = self.wiki.read("wbgetentities", ids=wanted, props=props, **params).get("entities") or {}
-            if not given.keys() & set(wanted):
-                raise Setback(Unanswered(f"the wiki did not return {wanted[0]}"))
-            found |= given
-        return found
-
-    def revisions(self, page: int, since: int | None = None) -> Iterator[Revision]:
-        """Newest first, back to and including `since`. There are none if the page was deleted."""
-        for each in self._revisions(pageids=page, rvprop="ids|user|comment|size|sha1", rvlimit="max", rvendid=since):
-            user, comment = each.get("user", ""), each.get("comment", "")
-            yield Revision(each["revid"], each["parentid"], user, comment, each["size"], "sha1hidden" in each)
-
-    def redirects_to(self, page: int) -> list[int]:
-        """The pages of the items that were merged into this one."""
-        parts = self.wiki.query(prop="redirects", rdprop="pageid|title", rdlimit="max", pageids=page)
-        pages = [found for part in parts for found in part.get("pages", ())]
-        return [each["pageid"] for found in pages for each in found.get("redirects", ()) if each["ns"] == found["ns"]]
-
-    def contents(self, revisions: Collection[int]) -> Iterator[Json]:
-        """The entity at each of these revisions, except those that an administrator has hidden."""
-        for ids in chunked(map(str, sorted(revisions)), NAMES_PER_REQUEST):
-            for each in self._revisions(revids=ids, rvprop="ids|content", rvslots="main"):
-                if text := text_of(each):
-                    yield json.loads(text) | {"lastrevid": each["revid"]}
-
     def save(self, edit: Edit) -> int | None:
         """Send the edit, once. Returns the new revision; None if the wiki saw no change in it."""
         action, change = _one_piece(edit.steps[0]) if edit.piecewise else ("wbeditentity", _whole_statements(edit))
@@ -160,9 +196,6 @@ class Repository:
         if "lastrevid" not in saved:
             raise Setback(Unanswered("the reply names no revision"))
         return None if "nochange" in saved else int(saved["lastrevid"])
-
-    def _revisions(self, **params: Value) -> Iterator[Json]:
-        yield from revisions_in(self.wiki.query(prop="revisions", **params))
 
 
 def _whole_statements(edit: Edit) -> dict[str, str]:

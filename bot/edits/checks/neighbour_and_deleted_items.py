@@ -3,25 +3,24 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 
 from bot.domain.edit_outcomes import Invalid, Outcome
-from bot.domain.edits import Step
 from bot.domain.entity_json import parse_item
 from bot.domain.statement_json import Json, entity_in, snaks_of
 from bot.domain.wikidata_ids import Vocabulary
 from bot.edits.change_interface import Change
-from bot.edits.saving.wikibase_requests import Repository, deleted_or_merged
+from bot.edits.checks.merged_items import Merges, with_present_ids
+from bot.edits.saving.wikibase_requests import Reader, deleted_or_merged
 from bot.store.borders import Record
 
 
-def check_named_items(
-    repository: Repository, ids: Vocabulary, steps: Mapping[int, Step], changes: Mapping[int, Change]
+def check_other_items(
+    reader: Reader, ids: Vocabulary, changes: Mapping[int, Change], statements: Mapping[int, Json], merges: Merges
 ) -> Callable[[Record], Outcome | None]:
-    """Read what the statements name or depend on, for all of them at once."""
-    statements = {id_: step.after for id_, step in steps.items() if step.after}
-    related = repository.entities({id_ for each in steps for id_ in changes[each].related}, "info|claims")
-    places = {id_: parse_item(entity, ids, id_) for id_, entity in related.items()}
+    """Read what the changes depend on and the statements to be sent name, all at once. Both are by proposal."""
+    related = reader.entities({id_ for change in changes.values() for id_ in change.related}, "info|claims")
+    places = {id_: parse_item(with_present_ids(entity, merges), ids, id_) for id_, entity in related.items()}
     others = {id_ for statement in statements.values() for id_ in _entities_named(statement)}
-    others |= {changes[each].target for each in steps}
-    named = related | repository.entities(others - related.keys())
+    others |= {change.target for change in changes.values()}
+    named = related | reader.entities(others - related.keys())
     deleted = {id_ for id_, entity in named.items() if "missing" in entity}
 
     def obstacle(record: Record) -> Outcome | None:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from bot.domain.edit_outcomes import Conflict, Failed, Outcome, Retry, Saved, Setback, Undone
 from bot.domain.edits import Edit, Purpose, Stage, Step
-from bot.domain.statement_json import Json, find_statement, merge, parts, qualifier_parts, qualifiers_of
+from bot.domain.statement_json import Json, extended, find_statement, merge, parts, qualifier_parts, qualifiers_of
 from bot.edits import edit_summary
 from bot.edits.change_interface import change_for
 from bot.edits.checks.item_history import Past, taken_back
@@ -115,6 +115,7 @@ class Writer:
                     if obstacle or (edit.purpose is Purpose.UNDO and _is_rival(step, theirs))
                     else merge(step.before, step.after, theirs)
                 )
+                due = due if step.after else with_limits_of(theirs, due, self._settings.ids.direction)
             if (mending := replace(step, before=step.after, after=due)).changes:
                 damage.append(mending)
             if edit.purpose is not Purpose.REPAIR and not edit.partial:
@@ -157,6 +158,12 @@ def rebased(step: Step, entity: Json) -> Step:
     """The same change, made to the statement as the entity has it now."""
     current = find_statement(entity, step.statement)
     return replace(step, before=current, after=merge(step.before, step.after, current))
+
+
+def with_limits_of(statement: Json | None, left: Json | None, direction: str) -> Json | None:
+    """What is left of the bot's statement for others' sake keeps its dates and the like, or it would claim more."""
+    limits = (each for each in qualifiers_of(statement or {}) if each["property"] != direction)
+    return left and extended(left, limits)
 
 
 def _is_rival(step: Step, theirs: Json | None) -> bool:
