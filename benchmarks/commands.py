@@ -83,7 +83,7 @@ def on_proposals(count: int) -> Rows:
         yield timed("acknowledge")
         yield timed("review --terminal", "`review --terminal`, with 10 approvals", typed="a\n" * 10)
         for suffix in ("csv", "jsonl", "wiki", "html", "qs"):
-            yield timed(f"export -o all.{suffix}")
+            yield timed(f"export -o all.{suffix}" + " --offline" * (suffix == "qs"))
         measure(["export", "--run", "1", "-o", "waiting.csv"])
         fill_in("waiting.csv", "decided.csv", decision="approve")
         yield timed("import decided.csv --as Ada", f"`import` of all that wait, with up to {ROWS:,} decisions")
