@@ -103,8 +103,8 @@ map: # The task that takes a direction from the neighbour's statement, the shape
 neighbours: # The task that adds missing border statements (P47). A class stands for its subclasses too
   always_review: true # It needs a bot approval of its own, so a person decides on every proposal. If off, two sources must agree
   # Copied from the neighbour's statement, as are start and end time: coordinate location, statement is subject of, criterion
-  # used, length, nature of statement. With any other qualifier, a person decides
-  copied_qualifiers: [P625, P805, P1013, P2043, P5102]
+  # used, nature of statement. With any other qualifier, a person decides
+  copied_qualifiers: [P625, P805, P1013, P5102]
   levels: # Two places of different classes are neighbours only on the same level
     country: [Q6256, Q3624078] # country, sovereign state
     region: [Q10864048] # first-level administrative division

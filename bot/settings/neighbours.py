@@ -16,7 +16,7 @@ class Levels(Section):
 class NeighboursSettings(Section):
     always_review: bool = True
     """New statements need a bot approval of their own, so a person decides on every proposal."""
-    copied_qualifiers: tuple[PropertyId, ...] = ("P625", "P805", "P1013", "P2043", "P5102")
+    copied_qualifiers: tuple[PropertyId, ...] = ("P625", "P805", "P1013", "P5102")
     """Beside start and end time, those that hold from both sides of a border."""
     levels: Levels = Levels()
     unit_classes: tuple[ItemId, ...] = ("Q56061", "Q15916867", "Q1048835", "Q15642541")

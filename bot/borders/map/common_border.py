@@ -5,7 +5,7 @@ The answer for the other side of a pair is the same answer reversed, so the two 
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,8 @@ OVERLAP_BEYOND = 0.1
 """The largest share of the smaller place that may lie in the other."""
 SCATTERED_BEYOND = 22.5
 """The most degrees by which the line may turn if outlying parts are counted in."""
+KEPT_PAIRS = 4096
+"""A pair is asked about from both its ends, and by the neighbours task for both its statements."""
 
 
 class Land:
@@ -98,7 +100,12 @@ class Contact(NamedTuple):
 def contact(one: Land, other: Land) -> Contact:
     """It is measured on the smaller place's edge, whichever of the two is asked about."""
     if (other.territory.size, other.centre) < (one.territory.size, one.centre):
-        return contact(other, one).reversed()
+        return _measured(other, one).reversed()
+    return _measured(one, other)
+
+
+@lru_cache(KEPT_PAIRS)
+def _measured(one: Land, other: Land) -> Contact:
     centres = one.centre, other.centre
     small, large = one, other.near(one)
     bearing, distance = course(small.centre, large.centre)
