@@ -16,7 +16,7 @@ def audit(dossiers: Sequence[Dossier], task: Borders, ids: Vocabulary) -> Iterat
         for border, proposal in zip(dossier.borders, proposals, strict=True):
             if not (values := border.statement.directions):
                 continue
-            directions = tuple(filter(None, map(ids.point_of, values)))
+            directions = ids.points_of(values)
             evidence = tuple(judged_afresh(proposal.evidence, proposal.survey, directions)) if directions else ()
             verdict, reason = _verdict(evidence)
             if len(directions) < len(values) and verdict is not AuditVerdict.CONTRADICTED:

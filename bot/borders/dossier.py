@@ -47,6 +47,12 @@ class Border(Struct):
     with_shapes: bool = False
     """Whether shapes were fetched. For a border that no article speaks of they would cost much and be seldom used."""
 
+    @property
+    def target(self) -> Place | None:
+        """The neighbour as a proposal shows it, by its id alone if it could not be read."""
+        named = self.statement.target
+        return self.neighbour.place if self.neighbour else Place(named, named) if named else None
+
 
 class Dossier(Struct):
     subject: MappedPlace

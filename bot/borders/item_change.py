@@ -90,10 +90,8 @@ class AddDirections:
             return None
         if set(present) == self._values:
             return AlreadyDone("the statement has that direction")
-        words = (
-            in_words(filter(None, map(self._ids.point_of, present))) if all(map(self._ids.point_of, present)) else ""
-        )
-        theirs = words or ", ".join(each or "no value" for each in present)
+        points = self._ids.points_of(present)
+        theirs = in_words(points) if len(points) == len(present) else ", ".join(each or "no value" for each in present)
         return Differs(f"it says {theirs}, not {in_words(self._directions)}; the bot leaves that as it is")
 
     def _present(self, statement: Json) -> list[str | None]:

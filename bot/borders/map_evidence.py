@@ -1,6 +1,6 @@
 """Where one place lies from another, if the map can be trusted.
 
-The map supports or contradicts a direction; it never proposes one. The geometry libraries load only for a shape.
+Here the map supports or contradicts a direction; `map/` proposes one. The geometry libraries load only for a shape.
 """
 
 import math

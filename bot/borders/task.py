@@ -15,7 +15,7 @@ from bot.borders.proposal_from_evidence import weighed
 from bot.borders.suspect_passages import with_suspicions
 from bot.domain.compass import opposites
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
-from bot.domain.places import Item, Place
+from bot.domain.places import Item
 from bot.domain.proposals import NOT_STATED, READER, Proposal, Reason, TaskName
 from bot.settings import Settings
 from bot.sources.base import Source, Wanted
@@ -65,8 +65,7 @@ class Borders:
         """The places, the map and the evidence, not yet weighed."""
         subject, neighbour, statement = dossier.subject, border.neighbour, border.statement
         if border.skipped or not neighbour:
-            unknown = Place(statement.target, statement.target) if statement.target else None
-            places = subject.place, neighbour.place if neighbour else unknown
+            places = subject.place, border.target
             present = self._settings.ids.points_of(statement.directions)
             return Proposal(self.name, *places, statement.id, reader=READER, regions=dossier.regions, present=present)
         quotes = [quote for article in border.articles for quote in quotes_of(article, answers)]

@@ -18,6 +18,9 @@ TOO_MANY_DIRECTIONS = "it has more directions than gate.max_directions allows"
 NOT_OPPOSITE = "the two sides differ by more than gate.max_off_opposite allows"
 OFF_THE_MAP = "it is further from the map than gate.max_off_map allows"
 
+PLAIN_WORDS = {"write": "ready", "review": "waiting", "skip": "skipped", "silent": "unstated"}
+"""What a person reads in place of these decisions and statuses."""
+
 SAME_POINT_WITHIN = 22.5
 """A bearing that is no further from a direction has it as the nearest of the eight points."""
 
@@ -29,8 +32,7 @@ class Decision(StrEnum):
 
     @property
     def word(self) -> str:
-        """What a person reads. Files hold the value."""
-        return {"write": "ready", "review": "waiting", "skip": "skipped"}[self]
+        return PLAIN_WORDS[self]
 
 
 class Verdict(NamedTuple):

@@ -13,6 +13,7 @@ from bot.domain.evidence import Bearing, Evidence, Quote, Stance
 from bot.domain.places import Place, Point
 from bot.domain.proposals import State, TaskName
 from bot.domain.tasks import COVERED_TASK
+from bot.domain.write_thresholds import PLAIN_WORDS
 from bot.review.wiki_links import item_url, linked_wiki, revision_url
 from bot.settings import Settings
 from bot.store.borders import Record
@@ -20,11 +21,7 @@ from bot.store.decisions import Seen, last_word, may_take_back
 from bot.store.policy import DEMO, Policy, Status
 
 MAP_FLAWS = {flaw.kind for flaw in OF_THE_MAP}
-STATUS_WORDS = {
-    Status.REVIEW: "waiting",
-    Status.WRITE: "ready",
-    Status.SKIP: "skipped",
-    Status.SILENT: "unstated",
+STATUS_WORDS = PLAIN_WORDS | {
     Status.WRITING: "being written",
     Status.DIFFERS: "the wiki has another direction",
 }

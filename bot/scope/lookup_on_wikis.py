@@ -64,10 +64,8 @@ class ScopeResolver:
         """The item whose label or alias is exactly this."""
         settings, wikibase = self._settings, self._open(self._settings.wikis.wikibase)
         language = site_language(name.site) if name.site in settings.ids.wikipedias else settings.language
-        hits = wikibase.read("wbsearchentities", search=name.title, language=language, limit=NAMES_PER_REQUEST)[
-            "search"
-        ]
-        ids = [hit["id"] for hit in hits if hit["match"]["text"].casefold() == name.title.casefold()]
+        reply = wikibase.read("wbsearchentities", search=name.title, language=language, limit=NAMES_PER_REQUEST)
+        ids = [hit["id"] for hit in reply["search"] if hit["match"]["text"].casefold() == name.title.casefold()]
         entities = read_entities(wikibase, ids, settings.limits.entity)
         items = [parse_item(entity, settings.ids) for _, entity in entities if isinstance(entity, dict)]
         if found := only_match(name, [item for item in items if isinstance(item, Item)], language):

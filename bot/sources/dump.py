@@ -1,15 +1,11 @@
 """Candidates from Wikidata's JSON dump, streamed. Like query results, they are then read from the live wiki."""
 
-import bz2
-import gzip
 import logging
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 
@@ -19,11 +15,11 @@ from bot.settings import Settings
 from bot.sources.base import Wanted
 from bot.sources.candidate_conditions import PART_OF_SITE, Selection
 from bot.util.errors import UsageError
+from bot.util.input_files import open_dump
 from bot.util.stopping import Stop, Stopped
 
 log = logging.getLogger(__name__)
 
-OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 FIRST_ID = re.compile(rb'"id": ?"(Q[0-9]+)"')
 
 
@@ -62,21 +58,18 @@ def candidates_in_dump(path: Path, wanted: Wanted, settings: Settings, stop: Sto
 def _entity_lines(path: Path, limit: int) -> Iterator[tuple[int, bytes]]:
     """A dump is one array with an entity a line; the array's brackets and commas may be absent."""
     in_array, number = False, 0
-    try:
-        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            for number, line in enumerate(iter(partial(file.readline, limit + 1), b""), 1):
-                if len(line) > limit:
-                    name = found[1].decode() if (found := FIRST_ID.search(line)) else "an entity"
-                    log.warning("%s, line %d: %s is left out: over the limit of %d bytes", path, number, name, limit)
-                    _skip_rest(file, line)
-                elif (line := line.removeprefix(b"\xef\xbb\xbf").rstrip(b", \r\n")) in (b"[", b"]"):
-                    in_array = line == b"["
-                elif line.startswith(b"{") and line.endswith(b"}"):
-                    yield number, line
-                elif line:
-                    raise UsageError(f"{path}, line {number}: expected one entity in JSON, as in Wikidata's dumps")
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        raise UsageError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    with open_dump(path) as file:
+        for number, line in enumerate(iter(partial(file.readline, limit + 1), b""), 1):
+            if len(line) > limit:
+                name = found[1].decode() if (found := FIRST_ID.search(line)) else "an entity"
+                log.warning("%s, line %d: %s is left out: over the limit of %d bytes", path, number, name, limit)
+                _skip_rest(file, line)
+            elif (line := line.removeprefix(b"\xef\xbb\xbf").rstrip(b", \r\n")) in (b"[", b"]"):
+                in_array = line == b"["
+            elif line.startswith(b"{") and line.endswith(b"}"):
+                yield number, line
+            elif line:
+                raise UsageError(f"{path}, line {number}: expected one entity in JSON, as in Wikidata's dumps")
     if in_array or not number:
         raise UsageError(f"{path}: the dump ends early, after line {number}")
 

@@ -1,21 +1,29 @@
-"""Text files and tables that a person made, however their editor or spreadsheet saved them."""
+"""Files that a person gives: text and tables, however their editor or spreadsheet saved them, and dumps."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import re
 import warnings
 import zipfile
+import zlib
 from codecs import BOM_UTF16
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from bot.util.errors import UsageError
 
 STANDARD_INPUT = Path("-")
 LARGEST = 2**30
 """Bytes."""
+DELIMITERS = "\t;,|"
+HEADER_WITHIN = 50
+"""Lines. Titles and notes may stand above the header."""
 
 
 class NotText(UsageError):
@@ -39,9 +47,15 @@ def read_text(path: Path, largest: int = LARGEST) -> str:
     return text
 
 
-DELIMITERS = "\t;,|"
-HEADER_WITHIN = 50
-"""Lines. Titles and notes may stand above the header."""
+@contextmanager
+def open_dump(path: Path) -> Iterator[IO[bytes]]:
+    """A file that may be compressed. Damage that shows while it is read is a `UsageError` too."""
+    openers: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+    try:
+        with openers.get(path.suffix.lower(), open)(path, "rb") as file:
+            yield file
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        raise UsageError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 class CsvRow(NamedTuple):

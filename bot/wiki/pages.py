@@ -48,20 +48,20 @@ def download_articles(
 ) -> Iterator[tuple[str, Article | Unavailable, str]]:
     """As `read_articles`, but each title as it arrives, and with its version."""
     content = {"rvprop": "ids|timestamp|content", "rvslots": "main", "rvsection": "0" if lead_only else None}
-    for landing in _follow(wiki, titles, redirects=True, **WITH_ITEM, **content):
-        yield landing.title, _article(landing, site, limit), landing.version
+    for each in _follow(wiki, titles, redirects=True, **WITH_ITEM, **content):
+        yield each.title, _article(each, site, limit), each.version
 
 
 def read_versions(wiki: Wiki, titles: Collection[str]) -> Iterator[tuple[str, str]]:
     """The versions that `download_articles` would give, without the texts."""
-    landings = _follow(wiki, titles, redirects=True, **WITH_ITEM, rvprop="ids|timestamp")
-    return ((each.title, each.version) for each in landings)
+    resolved = _follow(wiki, titles, redirects=True, **WITH_ITEM, rvprop="ids|timestamp")
+    return ((each.title, each.version) for each in resolved)
 
 
 def read_revision_ids(wiki: Wiki, titles: Collection[str]) -> dict[str, int]:
     """The latest revision under each title; 0 if there is no such page."""
-    landings = _follow(wiki, titles, redirects=True, prop="revisions", rvprop="ids")
-    return {each.title: each.revision.get("revid", 0) for each in landings}
+    resolved = _follow(wiki, titles, redirects=True, prop="revisions", rvprop="ids")
+    return {each.title: each.revision.get("revid", 0) for each in resolved}
 
 
 def revisions_in(replies: Iterable[Json]) -> Iterator[Json]:
@@ -71,23 +71,23 @@ def revisions_in(replies: Iterable[Json]) -> Iterator[Json]:
 def read_links(wiki: Wiki, titles: Collection[str]) -> dict[str, str | None]:
     """The item that each title names; see `Source.linked_items`. A disambiguation page names none."""
     properties = {"prop": "pageprops", "ppprop": "wikibase_item|disambiguation"}
-    landings = [*_follow(wiki, titles, redirects=True, **properties)]
-    redirects = {step["from"] for landing in landings for step in landing.redirects}
+    resolved = [*_follow(wiki, titles, redirects=True, **properties)]
+    redirects = {step["from"] for each in resolved for step in each.redirects}
     own_items = {each.title: each.item for each in _follow(wiki, sorted(redirects), **properties)}
 
-    def item_of(landing: ResolvedTitle) -> str | None:
-        for step in landing.redirects:
+    def item_of(title: ResolvedTitle) -> str | None:
+        for step in title.redirects:
             if own_items.get(step["from"]) or step.get("tofragment"):
                 return own_items.get(step["from"])
-        return None if "disambiguation" in landing.page.get("pageprops", {}) else landing.item
+        return None if "disambiguation" in title.page.get("pageprops", {}) else title.item
 
-    return {landing.title: item_of(landing) for landing in landings}
+    return {each.title: item_of(each) for each in resolved}
 
 
-def _article(landing: ResolvedTitle, site: str, limit: int) -> Article | Unavailable:
-    if not landing.page:
+def _article(title: ResolvedTitle, site: str, limit: int) -> Article | Unavailable:
+    if not title.page:
         return Unavailable(Absence.MISSING)
-    return revision_as_article(site, landing.page["title"], landing.item, landing.revision, limit)
+    return revision_as_article(site, title.page["title"], title.item, title.revision, limit)
 
 
 def revision_as_article(site: str, title: str, item: str | None, revision: Json, limit: int) -> Article | Unavailable:
@@ -111,7 +111,7 @@ def saved_at(revision: Json) -> datetime | None:
 
 
 def _follow(wiki: Wiki, titles: Collection[str], **params: Value) -> Iterator[ResolvedTitle]:
-    """One landing for each title, as soon as its text is there: the size of a reply bounds the memory needed."""
+    """Where each title leads, as soon as its text is there: the size of a reply bounds the memory needed."""
     valid = dict.fromkeys(title for title in titles if TITLE.fullmatch(title) and title.strip())
     yield from (ResolvedTitle(title, {}) for title in dict.fromkeys(titles) if title not in valid)
     for batch in wiki.in_batches(valid, params):

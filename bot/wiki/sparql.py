@@ -41,6 +41,10 @@ class BadQuery(errors.ServiceError):
 class _Term(msgspec.Struct):
     value: str
 
+    @property
+    def item(self) -> str | None:
+        return as_item_id(self.value.rpartition("/")[2])
+
 
 class _Row(msgspec.Struct):
     item: _Term
@@ -80,7 +84,7 @@ class QueryService:
                 ?item wdt:{property_id} ?code ; p:{property_id} ?statement . ?statement ps:{property_id} ?code .
                 FILTER NOT EXISTS {{ ?statement pq:{end_time} ?end }} }}"""
             for row in self._client.read(partial(self._send, query, _Reply[dict[str, _Term]])):
-                if id_ := as_item_id(row["item"].value.rpartition("/")[2]):
+                if id_ := row["item"].item:
                     found.setdefault(row["code"].value, []).append(id_)
         return found
 
@@ -92,8 +96,8 @@ class QueryService:
                 VALUES ?value {{ {" ".join(f"wd:{id_}" for id_ in some)} }}
                 ?statement ps:{property_id} ?value . ?item p:{property_id} ?statement }}"""
             for row in self._client.read(partial(self._send, query, _Reply[dict[str, _Term]])):
-                if id_ := as_item_id(row["item"].value.rpartition("/")[2]):
-                    found.setdefault(row["value"].value.rpartition("/")[2], []).append(id_)
+                if (id_ := row["item"].item) and (named := row["value"].item):
+                    found.setdefault(named, []).append(id_)
         return found
 
     def knows(self, property_id: str) -> bool:

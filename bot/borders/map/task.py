@@ -97,11 +97,10 @@ class FromTheMap:
         place = dossier.borders
         for number, border in enumerate(place.borders):  # the first has the gaps, and an outline for the coverage
             statement, neighbour = border.statement, border.neighbour
-            unknown = Place(statement.target, statement.target) if statement.target else None
             bare = Proposal(
                 self.name,
                 place.subject.place if number else _drawn(place.subject, _land(place.subject), None),
-                neighbour.place if neighbour else unknown,
+                border.target,
                 statement.id,
                 reader=READER,
                 present=self._ids.points_of(statement.directions),

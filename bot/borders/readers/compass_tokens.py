@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.borders.readers.patterns import Point
-from bot.borders.readers.word_splitting import Found, Line, words
+from bot.borders.readers.word_splitting import Line, NextToken, words
 from bot.domain.compass import Direction
 
 MOST_PARTS = 3
@@ -18,7 +18,7 @@ class Points:
         # Alone, "(SO)" is as likely the canton of Solothurn or the province of Sondrio.
         self._reads_letters = self._language.compass.lone_letters or len(letters) > 2
 
-    def at(self, first: int) -> Found | None:
+    def at(self, first: int) -> NextToken | None:
         """A point of up to three words or letters. Parts that make none, as in "north–south", are a mere word."""
         line, stop, letters = self._line, first, ""
         word = line.words[first].text

@@ -2,7 +2,7 @@
 
 from bot.borders.readers.names import Fit, Gazetteer, Rank
 from bot.borders.readers.patterns import Name
-from bot.borders.readers.word_splitting import Found, Line, words
+from bot.borders.readers.word_splitting import Line, NextToken, words
 from bot.text.page import Link
 
 _BEFORE_A_NAME = {"OF", "THE", "WHOLE"}
@@ -12,7 +12,7 @@ class Mentions:
     def __init__(self, line: Line, gazetteer: Gazetteer) -> None:
         self._line, self._gazetteer, self._language = line, gazetteer, line.language
 
-    def at(self, first: int) -> Found | None:
+    def at(self, first: int) -> NextToken | None:
         """A name of the subject or of a neighbour."""
         if first in self._line.links:
             return self._linked(first, *self._line.links[first])
@@ -24,7 +24,7 @@ class Mentions:
 
     def name(
         self, first: int, stop: int, fit: Fit | None = None, link: str = "", *, is_resolved: bool = False
-    ) -> Found:
+    ) -> NextToken:
         kinds = {"NAME", *["KNOWN"] * bool(fit and fit.neighbours), *["OWN"] * bool(fit and fit.subject)}
         token = self._line.token(first, stop, kinds)
         is_loose = bool(fit and fit.neighbours and not is_resolved and self._may_be_another(first, fit))
@@ -42,7 +42,7 @@ class Mentions:
         fit = self._gazetteer.fit([line[at], *line.words[at + 3 :]], 0)
         return fit._replace(stop=at + 1) if fit and fit.stop > 1 else None
 
-    def _linked(self, first: int, link: Link, stop: int) -> Found | None:
+    def _linked(self, first: int, link: Link, stop: int) -> NextToken | None:
         """A link says which place is meant, whatever its text; but one in lower case may be ordinary words."""
         gazetteer = self._gazetteer
         target, fit = gazetteer.target(link), self.fit(first)

@@ -85,7 +85,7 @@ def _placings(tokens: Tokens, found: list[Pair], topic: Owner, is_their_list: bo
         doubted = {
             doubts.ABOUT_A_PART: clause.owner is Owner.UNSURE
             or (clause.owner is Owner.LIKELY and clause.wording is Wording.SEEN_FROM),
-            doubts.HEDGED: tokens.hold(HEDGE, 0, pair.last + 2) or tokens.hold(THEN_A_HEDGE, pair.last + 1),
+            doubts.HEDGED: is_hedged(tokens, pair),
             doubts.LOOSE_WORDING: not _is_said(tokens, pair, done, clause),
         }
         if clause.owner is not Owner.NEIGHBOUR and not is_past_or_denied(tokens, pair, clause):
@@ -147,6 +147,10 @@ def _is_said(tokens: Tokens, pair: Pair, done: int, clause: Clause) -> bool:
     if pair.side_first:
         return goes_on or tokens[pair.places[0] - 1].is_("BY")
     return goes_on and (tokens.hold(LISTED, 0, pair.first) or tokens[pair.sides[0]].is_("BORDER"))
+
+
+def is_hedged(tokens: Tokens, pair: Pair) -> bool:
+    return tokens.hold(HEDGE, 0, pair.last + 2) or tokens.hold(THEN_A_HEDGE, pair.last + 1)
 
 
 def is_past_or_denied(tokens: Tokens, pair: Pair, clause: Clause) -> bool:

@@ -8,7 +8,7 @@ from bot.borders.readers.language import Language
 from bot.borders.readers.name_tokens import Mentions
 from bot.borders.readers.names import Gazetteer
 from bot.borders.readers.patterns import Pattern, Token, Tokens
-from bot.borders.readers.word_splitting import Found, KindsOf, Line
+from bot.borders.readers.word_splitting import KindsOf, Line, NextToken
 from bot.domain.places import Item
 from bot.text.page import Text
 
@@ -52,7 +52,7 @@ def _tokens(line: Line, gazetteer: Gazetteer) -> Iterator[Token]:
         yield token
 
 
-def _linked_stranger(line: Line, mentions: Mentions, at: int) -> Found | None:
+def _linked_stranger(line: Line, mentions: Mentions, at: int) -> NextToken | None:
     """A link with a capital is one name, so no compass word or neighbour is found inside it: [[Dray de Arriba]]."""
     if at not in line.links:
         return None
@@ -65,7 +65,7 @@ def _linked_stranger(line: Line, mentions: Mentions, at: int) -> Found | None:
     return mentions.name(at, stop)
 
 
-def _phrase(line: Line, at: int) -> Found | None:
+def _phrase(line: Line, at: int) -> NextToken | None:
     language = line.language
     if line.lower[at] in language.phrase_openers:
         for stop in range(min(at + _LONGEST_PHRASE, len(line.words)), at + 1, -1):
@@ -75,7 +75,7 @@ def _phrase(line: Line, at: int) -> Found | None:
     return None
 
 
-def _word(line: Line, mentions: Mentions, at: int) -> Found:
+def _word(line: Line, mentions: Mentions, at: int) -> NextToken:
     text = line[at].text
     if kinds := line.kinds(at):
         return at + 1, line.token(at, at + 1, kinds)

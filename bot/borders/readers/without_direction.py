@@ -11,7 +11,13 @@ from bot.borders.readers.dates import is_not_today
 from bot.borders.readers.pairing import Pair
 from bot.borders.readers.passages import Form, Passage
 from bot.borders.readers.patterns import Name, Pattern, Tokens
-from bot.borders.readers.prose import AFTER_THE_UNKNOWN, HEDGE, THEN_A_HEDGE, THESE_ARE, Clause, is_past_or_denied
+from bot.borders.readers.prose import (
+    AFTER_THE_UNKNOWN,
+    THESE_ARE,
+    Clause,
+    is_hedged,
+    is_past_or_denied,
+)
 from bot.borders.readers.rows_and_boxes import ONLY_PLACES, has_an_unknown_word
 from bot.borders.readers.subject import Owner, Subject
 from bot.borders.readers.surroundings import Judgement
@@ -75,10 +81,9 @@ def _governed(tokens: Tokens, topic: Owner) -> Iterator[int]:
     for verb, members in _lists(tokens):
         owner = Owner.of_verb(tokens[verb]) or topic
         pair, clause = Pair(members, (verb,), ()), Clause(verb, Wording.SIDELESS, owner)
-        is_hedged = tokens.hold(HEDGE, 0, pair.last + 2) or tokens.hold(THEN_A_HEDGE, pair.last + 1)
         is_asserted = not tokens.hold(AFTER_THE_UNKNOWN, 0, verb)
         is_ours = owner in (Owner.SUBJECT, Owner.LIKELY)
-        if is_ours and is_asserted and not (is_hedged or is_past_or_denied(tokens, pair, clause)):
+        if is_ours and is_asserted and not (is_hedged(tokens, pair) or is_past_or_denied(tokens, pair, clause)):
             yield from (at for at in members if tokens[at].is_("PLACE"))
 
 

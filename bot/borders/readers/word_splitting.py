@@ -27,8 +27,8 @@ _TIE = re.compile(r"(?:(?<=[^\W_])|(?<=[^\W\d_]\.)).[^\W_]")
 
 KindsOf = Callable[[str], frozenset[str]]
 """Gives the kinds of a word in lower case."""
-Found = tuple[int, Token]
-"""A token, and the number of the word after it."""
+NextToken = tuple[int, Token]
+"""The number of the word after a token, and that token."""
 
 
 class Word(NamedTuple):

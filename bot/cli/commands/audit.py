@@ -34,7 +34,7 @@ def audit(
         typer.Option("--output", "-o", metavar="FILE", help="Also write the contradictions as a wikitable."),
     ] = None,
     log: common.Log = None,
-    force: common.Force = False,
+    force: Annotated[bool, typer.Option("--force", help="Let -o and --log replace any file.")] = False,
     config: common.Config = None,
 ) -> None:
     """Check the directions that are on the wiki already against the map, the neighbour's statement and the articles.
@@ -49,7 +49,7 @@ def audit(
       borderbot audit --within Indiana -o audit.wiki
     """
     from bot.borders.corrections import Corrections
-    from bot.cli.options.output_file import write_output
+    from bot.cli.options.output_file import check_output, write_output
     from bot.cli.printing.audits import AuditReport
     from bot.exchange.audit_table import wikitable
     from bot.pipeline.audit import audit_source, storing_corrections
@@ -59,6 +59,7 @@ def audit(
     settings, stop = common.settings_from(config), common.stop_on_signals()
     if output and output.suffix.lower() not in (".wiki", ".txt", ""):
         raise UsageError(f"{output}: the audit is written as wikitext; give a name that ends in .wiki, or use --log")
+    check_output(output, force)
     if log and not force:
         check_replaceable(log)
     source = with_boundaries(open_source(scope, Corrections.wanted, snapshot, settings, stop), boundaries, settings)

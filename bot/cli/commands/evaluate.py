@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import common
+from bot.cli.options.output_file import check_output
 from bot.cli.printing import printable
 from bot.evaluation import Method
 from bot.util.errors import UsageError
@@ -52,6 +53,7 @@ def evaluate(
     settings = common.settings_from(config)
     if chart and chart.suffix.lower() not in (".png", ".svg"):
         raise UsageError(f"--chart {chart}: expected a name that ends in .png or .svg")
+    check_output(chart, force=True)
     with TemporaryDirectory() as temporary:
         if not snapshots:
             print(NOTICE, file=sys.stderr if as_json else sys.stdout)

@@ -8,8 +8,7 @@ import typer
 from bot.cli.options import common
 from bot.cli.options.boundaries import bounded, show_matches, with_boundaries
 from bot.cli.options.scopes import scoped
-from bot.domain.proposals import TaskName
-from bot.domain.tasks import DEFAULT_TASK
+from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.util.errors import Failure, UsageError
 
 if TYPE_CHECKING:

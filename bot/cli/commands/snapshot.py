@@ -9,8 +9,7 @@ from bot.cli.options import common
 from bot.cli.options.boundaries import bounded, show_matches, with_boundaries
 from bot.cli.options.scopes import scoped
 from bot.cli.printing import printable
-from bot.domain.proposals import TaskName
-from bot.domain.tasks import DEFAULT_TASK
+from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.util.errors import Failure
 from bot.util.stopping import Stopped
 

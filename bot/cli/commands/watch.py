@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import common, filters
-from bot.cli.options.output_file import Force, Output, format_for, write_output
+from bot.cli.options.output_file import Force, Output, check_output, format_for, write_output
 from bot.cli.printing import printable
 from bot.util.errors import Failure, UsageError
 from bot.util.stopping import Stopped
@@ -55,6 +55,7 @@ def watch(
     from bot.watch.round import Round
 
     form = format_for(output, form, SUFFIXES, DigestFormat.TEXT)
+    check_output(output, force)
     settings, stop = common.settings_from(config), common.stop_on_signals(max_time)
     engine, failure = open_database(settings), ""
     this_round = Round(engine, settings, stop)

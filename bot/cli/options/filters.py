@@ -40,7 +40,6 @@ UNKNOWN_REGION = (
     "No place that a run has read is known to lie in “{}”. A region is a country or an administrative unit; "
     "for a continent, give --run N with the run that read it."
 )
-SYNONYMS = {"waiting": "review", "ready": "write", "unstated": "silent", "skipped": "skip"}
 
 
 class Choice(NamedTuple):
@@ -102,8 +101,10 @@ def stored_items(engine: "Engine", named: "Scope") -> tuple[str, ...] | None:
 
 
 def _status(word: str, possible: Sequence["Status"]) -> "Status":
-    meant = SYNONYMS.get(word.lower(), word.lower())
-    if status := next((each for each in possible if each == meant), None):
-        return status
-    words = {value: plain for plain, value in SYNONYMS.items()}
-    raise UsageError(f"--decision: “{printable(word)}” is not one of {', '.join(words.get(it, it) for it in possible)}")
+    from bot.domain.write_thresholds import PLAIN_WORDS
+
+    for status in possible:
+        if word.lower() in (status, PLAIN_WORDS.get(status)):
+            return status
+    words = ", ".join(PLAIN_WORDS.get(status, status) for status in possible)
+    raise UsageError(f"--decision: “{printable(word)}” is not one of {words}")

@@ -30,6 +30,14 @@ def format_for(path: Path | None, asked: Format | None, by_suffix: Mapping[str, 
     return asked or by_suffix.get(suffix, default)
 
 
+def check_output(path: Path | None, force: bool) -> None:
+    """An existing file, which may hold somebody's decisions, is replaced only with `force`."""
+    if path and path.exists() and not (force and path.is_file()):
+        raise UsageError(f"{path} exists; choose another name" + (", or replace it with --force" * path.is_file()))
+    if path and not path.parent.is_dir():
+        raise UsageError(f"{path.parent}: no such folder")
+
+
 def write_output(pieces: Iterable[str | bytes], path: Path | None, force: bool) -> None:
     _refuse_binary(path)
     encoded = (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
@@ -42,14 +50,8 @@ def write_output(pieces: Iterable[str | bytes], path: Path | None, force: bool) 
 
 @contextmanager
 def atomic_file(path: Path, force: bool) -> Iterator[Path]:
-    """Gives a temporary path that becomes `path` once the block succeeds.
-
-    An existing file, which may hold somebody's decisions, is replaced only with `force`.
-    """
-    if path.exists() and not (force and path.is_file()):
-        raise UsageError(f"{path} exists; choose another name" + (", or replace it with --force" * path.is_file()))
-    if not path.parent.is_dir():
-        raise UsageError(f"{path.parent}: no such folder")
+    """Gives a temporary path that becomes `path` once the block succeeds."""
+    check_output(path, force)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         yield draft

@@ -48,7 +48,7 @@ class AuditReport:
             )
         )
         for piece in line.evidence:
-            print(printable(f"  {piece.stance + ':':13}{piece.describe(*line.names)}"))
+            print(printable(f"  {piece.stance.word + ':':14}{piece.describe(*line.names)}"))
         self._corrections += not correction.skipped
         remedy = f"none, because {correction.skipped}" if correction.skipped else in_words(correction.directions)
-        print(printable(f"  {'correction:':13}{remedy}"))
+        print(printable(f"  {'correction:':14}{remedy}"))

@@ -8,6 +8,7 @@ from bot.cli.printing import printable
 from bot.domain.compass import in_words
 from bot.domain.edit_outcomes import Outcome
 from bot.domain.edits import Stage
+from bot.domain.write_thresholds import PLAIN_WORDS
 from bot.edits.due_edits import Plan
 from bot.settings import Settings
 from bot.store import statistics
@@ -21,7 +22,6 @@ from bot.store.statistics import Overview
 if TYPE_CHECKING:
     from bot.edits.saving.batch_runner import BatchResult
 
-QUEUES = {"review": "waiting", "write": "ready", "skip": "skipped", "silent": "unstated"}
 PAUSED = "only what a person approved is written"
 UNSETTLED = {
     Stage.SENT: "sent, but the answer is not recorded",
@@ -117,7 +117,7 @@ def show_result(result: "BatchResult") -> None:
 
 def show_status(status: Overview) -> None:
     minute = "%Y-%m-%d %H:%M"
-    _section("Proposals", [(QUEUES.get(name, name), str(number)) for name, number in status.proposals.items()])
+    _section("Proposals", [(PLAIN_WORDS.get(name, name), str(number)) for name, number in status.proposals.items()])
     for title, counts in (
         ("Why proposals wait", status.held_back),
         ("Counted above as approved or as ready, but not to this wiki", status.unwritable),
@@ -165,7 +165,8 @@ def _claim(record: Record) -> str:
 
 def _tally(counts: Mapping[str, int]) -> str:
     return (
-        ", ".join(f"{number} {QUEUES.get(name, name)}" for name, number in counts.items() if number) or "no proposals"
+        ", ".join(f"{number} {PLAIN_WORDS.get(name, name)}" for name, number in counts.items() if number)
+        or "no proposals"
     )
 
 

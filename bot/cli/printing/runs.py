@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from msgspec.structs import replace
 from typer import echo, style
 
 from bot.cli.printing import printable
@@ -74,12 +75,10 @@ def show_proposals(results: Sequence[tuple[Proposal, Verdict]], total: int) -> N
 
 
 def _highlighted(quotes: Sequence[Quote]) -> str:
-    sentence, shown, at = printable(quotes[0].sentence), "", 0
-    for span in sorted((span for quote in quotes for span in quote.spans), key=lambda span: span.start):
-        if span.start >= at:
-            shown += sentence[at : span.start] + style(sentence[span.start : span.end], COLOURS[span.kind])
-            at = span.end
-    return shown + sentence[at:]
+    together = replace(quotes[0], spans=tuple(span for quote in quotes for span in quote.spans))
+    return "".join(
+        style(printable(text), COLOURS[kind]) if kind else printable(text) for text, kind in together.fragments
+    )
 
 
 def show_counts(counts: Counter[tuple[Decision, str]]) -> None:

@@ -1,7 +1,5 @@
 """The articles to annotate: from an XML dump, a snapshot or the live wiki, one at a time."""
 
-import lzma
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,8 +11,8 @@ from bot.partof.german import SITE
 from bot.partof.german.infoboxes import TEMPLATES
 from bot.partof.sentence_files import rows_in
 from bot.settings import Settings
-from bot.sources.dump import OPENERS
 from bot.util.errors import UsageError
+from bot.util.input_files import open_dump
 from bot.util.stopping import Stop
 
 
@@ -54,7 +52,7 @@ def from_wiki(settings: Settings, stop: Stop) -> Iterator[Article]:
 
 def _from_dump(path: Path) -> Iterator[Article]:
     try:
-        with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+        with open_dump(path) as file:
             events = ElementTree.iterparse(file, events=("start", "end"))
             _, root = next(events)
             if root.tag.rpartition("}")[2] != "mediawiki":
@@ -72,5 +70,3 @@ def _from_dump(path: Path) -> Iterator[Article]:
                     root.clear()
     except ElementTree.ParseError as error:
         raise UsageError(f"{path}: not a whole XML dump ({error})") from None
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        raise UsageError(f"{path}: {getattr(error, 'strerror', None) or error}") from None

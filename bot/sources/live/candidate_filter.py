@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import chain, islice
 
@@ -11,10 +11,9 @@ from bot.settings import Settings
 from bot.sources.base import Source, Wanted
 from bot.sources.candidate_conditions import Selection
 from bot.sources.live.listing_journal import Journal
-from bot.sources.live.listing_queries import LISTERS, LOOKED_AT_ONCE, Listing
+from bot.sources.live.listing_queries import LOOKED_AT_ONCE, Lister, Listing
 from bot.sources.parent_units import fetch_upwards, parents
-from bot.wiki.api import NAMES_PER_REQUEST, Wiki
-from bot.wiki.sparql import QueryService
+from bot.wiki.api import NAMES_PER_REQUEST
 
 log = logging.getLogger(__name__)
 
@@ -25,18 +24,9 @@ FIRST_FEW = 200
 class Candidates:
     """Lists the items in a scope that a command should look at."""
 
-    def __init__(
-        self,
-        wanted: Wanted,
-        source: Source,
-        settings: Settings,
-        open_wiki: Callable[[str], Wiki],
-        service: QueryService,
-        journal: Journal,
-    ) -> None:
+    def __init__(self, wanted: Wanted, source: Source, settings: Settings, lister: Lister, journal: Journal) -> None:
         self._wanted, self._source, self._settings = wanted, source, settings
-        self._journal = journal
-        self._lister = LISTERS[wanted](source, settings, open_wiki, service, journal)
+        self._lister, self._journal = lister, journal
         self._left_out: Counter[str] = Counter()
 
     def find(self, within: Collection[str], of_class: Collection[str], *, everything: bool) -> Iterator[str]:

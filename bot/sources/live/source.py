@@ -21,6 +21,7 @@ from bot.sources.key_value_file import OnDemand
 from bot.sources.live.cache import Cache, Download
 from bot.sources.live.candidate_filter import Candidates
 from bot.sources.live.listing_journal import Journal
+from bot.sources.live.listing_queries import LISTERS
 from bot.sources.shapes import ShapeIndex, simplified
 from bot.util.errors import UsageError
 from bot.util.fingerprints import fingerprint
@@ -66,7 +67,8 @@ class LiveSource:
         else:
             listing = fingerprint(wanted, str(scope), self._settings.model_dump_json(include=LISTED_BY))
             journal = Journal(self._cache, listing, self._stop, resume=resume)
-            candidates = Candidates(wanted, self, self._settings, self._open, self._service, journal)
+            lister = LISTERS[wanted](self, self._settings, self._open, self._service, journal)
+            candidates = Candidates(wanted, self, self._settings, lister, journal)
             yield from candidates.find(scope.within, scope.of_class, everything=scope.everything)
 
     def items(self, ids: Collection[str]) -> Mapping[str, Item | Unavailable]:
