@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from bot.cli.options.filters import known_run, stored_items
 from bot.cli.options.scopes import scope_from
 from bot.cli.printing import edits as show
-from bot.cli.printing import printable
 from bot.edits.apply import apply
 from bot.edits.due_edits import Plan, Sample
 from bot.edits.saving.batch_runner import BatchResult, Session
@@ -21,6 +20,7 @@ from bot.store.policy import Policy
 from bot.store.queue import Filter, pending
 from bot.util.errors import Failure, UsageError
 from bot.util.stopping import Stop
+from bot.util.terminal_text import printable
 from bot.wiki.api import Wiki
 from bot.wiki.login import BotPassword
 from bot.wiki.user_config import user_config

@@ -9,6 +9,7 @@ from bot.domain.watch_notices import Notice
 from bot.exchange import wikitext
 from bot.review.wiki_links import diff_url
 from bot.settings import Settings
+from bot.util.terminal_text import printable
 from bot.watch.digest import Digest, Job
 
 DIFF = "diff"
@@ -30,8 +31,7 @@ def as_text(digest: Digest, settings: Settings) -> Iterator[str]:
     for heading, lines in _sections(digest, settings):
         yield f"\n{heading}\n"
         for text, url in lines:
-            printable = "".join(each if each.isprintable() else " " for each in text)
-            yield f"  {printable}\n" + (f"    {url}\n" if url else "")
+            yield f"  {printable(text)}\n" + (f"    {url}\n" if url else "")
 
 
 def as_wikitext(digest: Digest, settings: Settings) -> Iterator[str]:

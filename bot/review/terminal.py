@@ -19,6 +19,7 @@ from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
 from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue
 from bot.store.reviewers import hand_out, release
+from bot.util.terminal_text import printable
 
 HELP = (
     "a approve · c NE E correct · b [NE E] both sides · r [reason] reject · x no border · s skip · u take back · q quit"
@@ -27,8 +28,8 @@ STYLES = {"place": "bold cyan", "direction": "bold yellow", "agrees": "green", "
 
 
 class TerminalReview:
-    def __init__(self, engine: Engine, settings: Settings, printable: Callable[[str], str]) -> None:
-        self._engine, self._settings, self._printable = engine, settings, printable
+    def __init__(self, engine: Engine, settings: Settings) -> None:
+        self._engine, self._settings = engine, settings
         self._console = Console(highlight=False, soft_wrap=True)
         self._made: list[list[Record]] = []
         """The records of each decision: one, or the two sides of a border."""
@@ -139,7 +140,7 @@ class TerminalReview:
         for finding in card.sources + card.checks:
             self._say(f"  {finding.evidence.stance.word}: {finding.summary}", STYLES.get(finding.evidence.stance, ""))
             if finding.quote:
-                pieces = ((self._printable(text), STYLES.get(kind or "", "")) for text, kind in finding.quote.fragments)
+                pieces = ((printable(text), STYLES.get(kind or "", "")) for text, kind in finding.quote.fragments)
                 self._console.print(Text.assemble("  “", *pieces, "”"))
                 if finding.quote.language != "en":
                     named = card.subject if finding.quote.side == "neighbour" else card.target
@@ -158,7 +159,7 @@ class TerminalReview:
         self._say(f"  {card.subject_url or card.subject.id}  {card.target_url or card.target.id}", "dim")
 
     def _say(self, text: str, style: str = "") -> None:
-        self._console.print(Text(self._printable(text), style))
+        self._console.print(Text(printable(text), style))
 
 
 def _typed(text: str) -> tuple[Direction, ...]:

@@ -19,7 +19,7 @@ from bot.store.database import insert_rows, writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
 from bot.store.policy import Condition, Policy, Status
 from bot.store.schema import additions, decisions, history, now, proposals, spot_checks
-from bot.store.watch import AT_ONCE, additions_with, open_retractions, put_retractions
+from bot.store.watch import AT_ONCE, additions_with, open_removals, put_removals
 from bot.util.chunks import chunked
 
 column = spot_checks.c
@@ -146,7 +146,7 @@ def propose_removals(engine: sa.Engine, policy: Policy, item: str | None = None)
     with engine.connect() as connection:
         wrong = {row.proposal_id: row for row in connection.execute(query)}
         said = {id_: ": ".join(filter(None, (row.reviewer, row.note))) for id_, row in wrong.items()}
-        made, waiting = additions_with(connection, said), open_retractions(connection, policy.wiki, item)
+        made, waiting = additions_with(connection, said), open_removals(connection, policy.wiki, item)
     wanted: dict[tuple[str, int], Proposal | None] = {
         (edit.item, id_): removal(
             replace(record.proposal, directions=record.directions), step, JUDGED_WRONG._replace(detail=said[id_])
@@ -161,7 +161,7 @@ def propose_removals(engine: sa.Engine, policy: Policy, item: str | None = None)
             wanted.setdefault(key, None)
         else:  # what `watch` has proposed says more
             wanted.pop(key, None)
-    put_retractions(engine, policy, wanted)
+    put_removals(engine, policy, wanted)
 
 
 def rates(connection: sa.Connection, wiki: str) -> dict[TaskName, Rates]:

@@ -24,7 +24,7 @@ from bot.util.fingerprints import fingerprint
 
 AT_ONCE = 500
 WATCH = "watch"
-"""The scope of the runs that store retractions, and the actor in a proposal's history."""
+"""The scope of the runs that store removals and corrections, and the actor in a proposal's history."""
 
 _decode = decoder(Notice)
 
@@ -145,8 +145,8 @@ def can_propose(engine: sa.Engine, wiki: str, proposal: Proposal) -> bool:
         return connection.scalar(query) not in (State.REJECTED, *SENT)
 
 
-def put_retractions(engine: sa.Engine, policy: Policy, wanted: Mapping[tuple[str, int], Proposal | None]) -> None:
-    """For each item and id of a written proposal, make this the one open retraction. None withdraws what there is."""
+def put_removals(engine: sa.Engine, policy: Policy, wanted: Mapping[tuple[str, int], Proposal | None]) -> None:
+    """For each item and id of a written proposal, make this the one open removal. None withdraws what there is."""
     for task in (TaskName.REMOVALS, TaskName.CORRECTIONS):
         with engine.connect() as connection:
             before = findings_of(connection, task, policy.wiki, sorted({item for item, _ in wanted}))
@@ -166,7 +166,7 @@ def put_retractions(engine: sa.Engine, policy: Policy, wanted: Mapping[tuple[str
             run.end(Ending.FINISHED)
 
 
-def open_retractions(connection: sa.Connection, wiki: str, item: str | None = None) -> list[Proposal]:
+def open_removals(connection: sa.Connection, wiki: str, item: str | None = None) -> list[Proposal]:
     """Those on which nobody has decided: all, or those on one item."""
     tasks = proposals.c.task.in_([TaskName.REMOVALS, TaskName.CORRECTIONS])
     query = ROWS.where(proposals.c.state == State.OPEN, tasks, proposals.c.wiki == wiki)

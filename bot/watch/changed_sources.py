@@ -4,7 +4,7 @@ from bot.domain import removals
 from bot.domain.watch_notices import Happening, Notice
 from bot.edits.checks.lost_sources import NEIGHBOUR_CHANGED, Sources
 from bot.store.edits import Addition
-from bot.store.watch import open_retractions
+from bot.store.watch import open_removals
 from bot.util.chunks import chunked
 from bot.watch.progress import Progress
 from bot.wiki.api import NAMES_PER_REQUEST
@@ -19,7 +19,7 @@ def check_sources(progress: Progress, sources: Sources) -> None:
 def _check_neighbours(progress: Progress, sources: Sources) -> None:
     """The article is read too only where the neighbour is in order again, since a removal may still be due."""
     with progress.engine.connect() as connection:
-        waiting = open_retractions(connection, progress.wiki.url)
+        waiting = open_removals(connection, progress.wiki.url)
     was_lost = {it.retracts.proposal for it in waiting if it.retracts and it.doubts[0].kind == NEIGHBOUR_CHANGED.kind}
     latest = progress.changed_items(progress.marks.neighbours())
     for some in chunked(latest, NAMES_PER_REQUEST):

@@ -54,13 +54,13 @@ def make_digest(engine: Engine, settings: Settings, failure: str = "") -> tuple[
     with engine.connect() as connection:
         since, told = watch.last_round(connection, policy.wiki), watch.untold(connection, policy.wiki)
         reverts, changes, sources, messages = ([n for n in told.values() if n.what is what] for what in Happening)
-        retractions = len(watch.open_retractions(connection, policy.wiki))
+        removals = len(watch.open_removals(connection, policy.wiki))
         sizes, jobs = statistics.statuses(connection, policy), _jobs(connection, settings)
         rates = {task: recent_rate(connection, policy.wiki, task) for task in TaskName}
         needs = [
             failure and f"the round ended early: {failure}",
             bool(reverts) and f"reverted statements: {len(reverts):,}",
-            retractions and f"corrections and removals of the bot's own edits that wait for review: {retractions:,}",
+            removals and f"corrections and removals of the bot's own edits that wait for review: {removals:,}",
             any(not each.proposed for each in sources) and "a source has changed, and nothing could be proposed",
             *dict.fromkeys(why for task in TaskName for why in pauses(connection, settings, task)),
             *(f"the job “{job.name}” is overdue" for job in jobs if job.overdue),

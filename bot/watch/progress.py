@@ -10,7 +10,7 @@ from bot.settings import Settings
 from bot.store.database import Engine
 from bot.store.edits import Addition
 from bot.store.policy import Policy
-from bot.store.watch import Mark, Marks, can_propose, put_retractions
+from bot.store.watch import Mark, Marks, can_propose, put_removals
 from bot.util.stopping import Stop, Stopped
 from bot.wiki.api import Wiki
 from bot.wiki.entities import read_entities
@@ -43,7 +43,7 @@ class Progress:
 
     def store(self) -> None:
         """The marks go last, so that after a crash the same is found again."""
-        put_retractions(self.engine, self.policy, self.proposed)
+        put_removals(self.engine, self.policy, self.proposed)
         self.marks.advance(self.checked, self.notices)
         self.checked, self.notices, self.proposed = [], {}, {}
         self._end_if_stopped()

@@ -8,7 +8,7 @@ from bot.settings import Settings
 from bot.store.database import Engine
 from bot.store.edits import Addition
 from bot.store.spot_checks import propose_removals
-from bot.store.watch import Mark, additions_with, last_account, open_retractions
+from bot.store.watch import Mark, additions_with, last_account, open_removals
 from bot.util.errors import UsageError
 from bot.util.stopping import Stop
 from bot.watch.changed_sources import check_sources
@@ -57,7 +57,7 @@ class Round:
     def _withdraw_what_was_undone(self) -> None:
         """Nothing is left to remove or correct there."""
         with self._engine.connect() as connection:
-            waiting = open_retractions(connection, self._wiki.url)
+            waiting = open_removals(connection, self._wiki.url)
             items = {each.retracts.proposal: each.subject.id for each in waiting if each.retracts}
             standing = additions_with(connection, items)
         self._progress.proposed = {(item, id_): None for id_, item in items.items() if id_ not in standing}

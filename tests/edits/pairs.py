@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.borders.neighbours.evidence_weighing import weighed
+from bot.borders.neighbours.proposal_from_evidence import weighed
 from bot.domain.evidence import Line, Quote, SharedBorder, Stance, StatementBack
 from bot.domain.places import Place
 from bot.domain.proposals import READER, Proposal, TaskName

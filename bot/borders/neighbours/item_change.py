@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from bot.borders.neighbours.evidence_weighing import reweighed
+from bot.borders.neighbours.proposal_from_evidence import reweighed
 from bot.borders.neighbours.reasons import NO_VALUE
 from bot.domain.compass import in_words, opposites
 from bot.domain.edit_outcomes import AlreadyDone, Invalid, Outcome, Stale

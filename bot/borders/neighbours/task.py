@@ -13,8 +13,8 @@ from bot.borders.map.task import Chart, chart
 from bot.borders.map_evidence import BorderMaps
 from bot.borders.model_check import Checker
 from bot.borders.neighbours import reasons
-from bot.borders.neighbours.evidence_weighing import reweighed, weighed
 from bot.borders.neighbours.gathering import End, Gatherer, Pair, StoredPairs
+from bot.borders.neighbours.proposal_from_evidence import reweighed, weighed
 from bot.borders.readers import Claim
 from bot.domain.age_rule import is_too_new
 from bot.domain.compass import opposites

@@ -11,8 +11,8 @@ from bot.cli.options import filters
 from bot.cli.options.common import Config, settings_from
 from bot.cli.options.output_file import Force, Output, format_for, write_output
 from bot.cli.options.scopes import scoped
-from bot.cli.printing import printable
 from bot.util.stopping import Stop
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.scope.options import Scope

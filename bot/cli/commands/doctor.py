@@ -3,8 +3,8 @@
 import typer
 
 from bot.cli.options.common import Config, settings_from
-from bot.cli.printing import printable
 from bot.util.errors import Failure
+from bot.util.terminal_text import printable
 
 commands = typer.Typer()
 

@@ -8,9 +8,9 @@ import typer
 
 from bot.cli.options import common
 from bot.cli.options.output_file import check_output
-from bot.cli.printing import printable
 from bot.evaluation import Method
 from bot.util.errors import UsageError
+from bot.util.terminal_text import printable
 
 commands = typer.Typer()
 

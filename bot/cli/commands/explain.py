@@ -7,10 +7,10 @@ import typer
 
 from bot.cli.options import common
 from bot.cli.options.boundaries import bounded, show_matches, with_boundaries
-from bot.cli.printing import printable
 from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.util.errors import Failure, UsageError
 from bot.util.stopping import Stop
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.settings import Settings

@@ -12,9 +12,9 @@ from bot.cli.commands.review import Reviewer, account, reviewing_as
 from bot.cli.options import filters, scopes
 from bot.cli.options.common import Config, settings_from
 from bot.cli.options.output_file import Force, Output, format_for, write_output
-from bot.cli.printing import printable
 from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.util.errors import UsageError
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.review.cards import Card

@@ -10,8 +10,8 @@ import typer
 
 from bot.cli.options.common import Config, settings_from
 from bot.cli.options.output_file import Force, Output, write_output
-from bot.cli.printing import printable
 from bot.util.errors import UsageError
+from bot.util.terminal_text import printable
 
 commands = typer.Typer()
 part_of = typer.Typer(no_args_is_help=True, rich_markup_mode=None)

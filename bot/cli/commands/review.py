@@ -8,8 +8,8 @@ import typer
 
 from bot.cli.options.common import Config, settings_from
 from bot.cli.options.filters import known_regions
-from bot.cli.printing import printable
 from bot.util.errors import Failure, UsageError
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.settings import Settings
@@ -67,7 +67,7 @@ def review(
         from bot.review.terminal import TerminalReview
         from bot.store.queue import Filter
 
-        TerminalReview(open_database(settings), settings, printable).run(Filter(regions=regions))
+        TerminalReview(open_database(settings), settings).run(Filter(regions=regions))
     else:
         from bot.review.web.server import serve
 

@@ -8,10 +8,10 @@ import typer
 from bot.cli.options import common
 from bot.cli.options.boundaries import bounded, show_matches, with_boundaries
 from bot.cli.options.scopes import scoped
-from bot.cli.printing import printable
 from bot.domain.tasks import DEFAULT_TASK, TaskName
 from bot.util.errors import Failure
 from bot.util.stopping import Stopped
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.scope.options import Scope

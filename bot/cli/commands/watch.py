@@ -10,9 +10,9 @@ import typer
 
 from bot.cli.options import common, filters
 from bot.cli.options.output_file import Force, Output, check_output, format_for, write_output
-from bot.cli.printing import printable
 from bot.util.errors import Failure, UsageError
 from bot.util.stopping import Stopped
+from bot.util.terminal_text import printable
 
 commands = typer.Typer()
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from bot.cli.options.scopes import with_options
-from bot.cli.printing import printable
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.settings import Settings

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from bot.cli.printing import printable
 from bot.domain.tasks import TaskName
 from bot.util.errors import UsageError
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.scope.options import Scope

@@ -1,6 +1,1 @@
 """What the commands print."""
-
-
-def printable(text: str) -> str:
-    """Outside text without the control characters that would steer a terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

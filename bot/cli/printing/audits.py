@@ -8,11 +8,11 @@ from typing import BinaryIO
 import msgspec
 
 from bot.borders.corrections import Audited
-from bot.cli.printing import printable
 from bot.cli.printing.runs import progress
 from bot.domain.audits import AuditLine, AuditVerdict
 from bot.domain.compass import in_words
 from bot.domain.proposals import Proposal
+from bot.util.terminal_text import printable
 
 
 class AuditReport:

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from bot.cli.printing import printable
 from bot.domain.compass import in_words
 from bot.domain.edit_outcomes import Outcome
 from bot.domain.edits import Stage
@@ -18,6 +17,7 @@ from bot.store.edits import Addition
 from bot.store.policy import Policy
 from bot.store.queue import Filter
 from bot.store.statistics import Overview
+from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
     from bot.edits.saving.batch_runner import BatchResult

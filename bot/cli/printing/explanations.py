@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.cli.printing import printable
 from bot.domain.audits import AuditLine
 from bot.domain.compass import in_words
 from bot.domain.evidence import STAND_INS, Check, Quote
 from bot.domain.proposals import Proposal
 from bot.domain.write_thresholds import Verdict
+from bot.util.terminal_text import printable
 
 
 def show_explanation(proposal: Proposal, verdict: Verdict, present: AuditLine | None = None) -> None:

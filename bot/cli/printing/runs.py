@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 from typer import echo, style
 
-from bot.cli.printing import printable
 from bot.domain.compass import in_words
 from bot.domain.evidence import Quote, article_name
 from bot.domain.proposals import Proposal
 from bot.domain.write_thresholds import Decision, Verdict
+from bot.util.terminal_text import printable
 
 COLOURS = {Decision.WRITE: "green", Decision.REVIEW: "yellow", "place": "cyan", "direction": "magenta"}
 MAX_ROWS = 1000 if sys.stdout.isatty() else 60
