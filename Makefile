@@ -4,7 +4,7 @@ TORCH ?= torch==2.13.0 $(CPU_BUILD)
 PYTHON ?= python3
 BIN := .venv/bin
 # One worker for each core, up to four, since each loads the model. -rs names whatever is skipped, and why.
-PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs --numprocesses logical --maxprocesses 4 --dist loadfile
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs --numprocesses logical --maxprocesses 4 --dist worksteal
 
 .PHONY: demo test test-all lint setup
 

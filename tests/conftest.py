@@ -1,8 +1,11 @@
 import gc
+import itertools
 import os
+import sqlite3
 
 import hypothesis
 import pytest
+import sqlalchemy as sa
 
 from bot.borders.model_check import Checker
 from bot.settings import OWN_MODEL, Model, Settings
@@ -18,6 +21,15 @@ hypothesis.settings.load_profile("seeded")
 BORDERBOT = command.BORDERBOT
 
 done_once.reuse_results()
+os.environ["no_proxy"] = "127.0.0.1," + os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
+_numbers = itertools.count()
+
+
+@sa.event.listens_for(sa.Engine, "connect")
+def without_waiting_for_the_disk(connection, _):
+    """No test cuts the power."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous = OFF")
 
 
 def pytest_collection_finish(session):
@@ -25,6 +37,12 @@ def pytest_collection_finish(session):
         command.start_forking()
     gc.freeze()  # the collector need not look through all modules and tests again and again
     gc.set_threshold(10_000)  # as in the command
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists all earlier folders to name a new one, which is slow once there are thousands."""
+    return tmp_path_factory.mktemp(f"test{next(_numbers)}", numbered=False)
 
 
 @pytest.fixture(autouse=True)

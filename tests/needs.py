@@ -9,7 +9,7 @@ from tests.servers import process
 
 MARKS = {
     "system": "needs MediaWiki, MariaDB or Chromium",
-    "slow": "is slow by nature: it downloads a large model, loads a third party's, or trains one",
+    "slow": "is slow by nature: other models, downloads, training, long random sequences",
 }
 MARKING_FIXTURES = {"system": {"wiki_farm", "live", "mariadb", "browser"}, "slow": {"general_entailment"}}
 

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -186,14 +186,18 @@ class Policy:
 
     def having(self, *statuses: Status) -> Condition:
         """`status`, as SQL on the table of proposals."""
-        held, is_open = self.held_back(), proposals.c.state == State.OPEN
-        is_new = FACTS.stood_days < self.min_age_days
+        return sa.or_(*(self._open.get(s, proposals.c.state == s) for s in statuses))
+
+    @cached_property
+    def _open(self) -> dict[Status, Condition]:
+        """The condition for each status of an open proposal. Building it takes longer than most queries."""
+        held, is_new = self.held_back(), FACTS.stood_days < self.min_age_days
         decisions = {
             Status.WRITE: (FACTS.doubts == "") & ~held & ~is_new,  # the first lets an index pass over what is doubted
             Status.REVIEW: (FACTS.confidence >= self.review) & held,
             Status.SKIP: (FACTS.confidence < self.review) | (is_new & ~held),
         }
-        return sa.or_(*(is_open & decisions[s] if s in decisions else proposals.c.state == s for s in statuses))
+        return {status: (proposals.c.state == State.OPEN) & decision for status, decision in decisions.items()}
 
     def held_back(self, rules: tuple[HoldRule, ...] = RULES) -> Condition:
         return sa.or_(*(rule.applies(FACTS, self) for rule in rules))

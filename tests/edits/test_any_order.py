@@ -188,7 +188,7 @@ class Play:
         return self.check()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 12))])
 def test_the_store_and_the_wiki_follow_the_rules_in_any_order(site, operator, seed):
     play = Play(site, operator, random.Random(seed))
     statuses = Counter(play.step() for _ in range(150))

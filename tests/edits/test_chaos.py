@@ -1,11 +1,14 @@
 """The short version of benchmarks/chaos.py."""
 
+import pytest
+
 from bot.settings import Settings
 from bot.store.database import open_database
 from tests.edits.chaos import Chaos
 from tests.edits.operator import Operator
 
 
+@pytest.mark.slow
 def test_every_proposal_is_saved_once_or_accounted_for_and_nothing_is_lost(site, operator):
     chaos = Chaos(site, operator, seed=1, kill_rate=0.06)
     chaos.set_up(40)

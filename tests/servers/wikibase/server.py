@@ -9,7 +9,7 @@ from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
-import requests
+import urllib3
 
 from tests.servers.wikibase import content, faults, index, reads, site, writes
 from tests.servers.wikibase.errors import ApiError
@@ -108,19 +108,23 @@ class Proxy(Front):
 
     def __init__(self, api_url):
         super().__init__()
-        self._upstream = api_url
+        self._upstream, self._connections = api_url, urllib3.PoolManager(maxsize=8, timeout=60)
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self._connections.clear()
 
     def answer(self, request):
         headers = {name: value for name, value in request.headers.items() if name in ("cookie", "user-agent")}
-        where = {"data" if request.method == "POST" else "params": request.params}
+        form = {"encode_multipart": False} if request.method == "POST" else {}
         url = urljoin(self._upstream, request.script) if request.script == "index.php" else self._upstream
-        response = requests.request(request.method, url, headers=headers, timeout=60, **where)
+        response = self._connections.request(request.method, url, fields=request.params, headers=headers, **form)
         passed = [
             (name, re.sub(r"(?i); *(domain=[^;]*|secure)", "", value) if name.lower() == "set-cookie" else value)
-            for name, value in response.raw.headers.items()
+            for name, value in response.headers.items()
             if name.lower() in ("content-type", "set-cookie", "retry-after")
         ]
-        return Reply(response.content, response.status_code, passed)
+        return Reply(response.data, response.status, passed)
 
 
 class Wikibase(Front, State):
