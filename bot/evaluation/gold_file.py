@@ -39,7 +39,7 @@ def read_labels(snapshot: Path) -> list[Label]:
     if not path.is_file():
         raise UsageError(f"{path}: no such file; a snapshot needs labels to be evaluated")
     labels = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_text(path).encode().splitlines(), 1):  # text also splits at U+2028
         try:
             labels += [msgspec.json.decode(line, type=Label)] if line.strip() else []
         except msgspec.DecodeError as error:

@@ -27,6 +27,12 @@ def labelled(tmp_path):
     return folder
 
 
+def test_a_line_separator_inside_a_label_does_not_end_its_line(tmp_path):
+    line = '{"subject": "Q1", "neighbour": "Q2", "directions": ["north"], "note": "one\u2028two"}\r\n'
+    (tmp_path / "gold.jsonl").write_bytes(line.encode())
+    assert [label.directions for label in read_labels(tmp_path)] == [(Direction.N,)]
+
+
 def test_evaluate_prints_the_figures_and_the_errors_and_draws_the_curves(borderbot, labelled, tmp_path):
     shown = borderbot("evaluate", labelled, "--chart", tmp_path / "curves.png").stdout
     assert "wrong write: Kelmar → Sill: east; labelled southeast." in shown

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import filters, scopes
+from bot.cli.options import filters
 from bot.cli.options.common import Config, MaxEdits, MaxTime, Write, settings_from, stop_on_signals
 from bot.util.errors import UsageError
 
@@ -17,14 +17,9 @@ BATCH_OR_ITEMS = typer.Argument(
 
 
 @commands.command()
+@filters.filtered
 def apply(
-    items: filters.Items = None,
-    items_files: scopes.ItemsFiles = None,
-    column: scopes.Column = None,
-    regions: filters.Region = None,
-    run: filters.Run = None,
-    task: filters.Task = None,
-    decisions: filters.Decisions = None,
+    choice: filters.Choice,
     sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only N edits, drawn at random.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed draws the same sample.")] = 1,
     write: Write = False,
@@ -50,8 +45,7 @@ def apply(
     from bot.store.policy import WRITABLE
 
     engine = open_database(settings := settings_from(config))
-    named = scopes.scope_from(items, items_files, column=column)
-    wanted = filters.Choice(named, regions, run, task, decisions).filter(engine, WRITABLE, WRITABLE)
+    wanted = choice.filter(engine, WRITABLE, WRITABLE)
     apply_pending(engine, settings, wanted, max_edits, sample=Sample(sample, seed) if sample else None, stop=stop)
 
 

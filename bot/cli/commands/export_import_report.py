@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.commands.review import Reviewer, account, reviewing_as
-from bot.cli.options import filters, scopes
+from bot.cli.options import filters
 from bot.cli.options.common import Config, settings_from
 from bot.cli.options.output_file import Force, Output, format_for, write_output
 from bot.domain.tasks import DEFAULT_TASK, TaskName
@@ -34,19 +34,14 @@ SUFFIXES = dict(zip((".qs", ".csv", ".jsonl", ".wiki", ".html"), ExportFormat, s
 
 
 @commands.command()
+@filters.filtered
 def export(
-    items: filters.Items = None,
+    choice: filters.Choice,
     form: Annotated[
         ExportFormat | None,
         typer.Option("--format", case_sensitive=False, help=f"Default: by the suffix ({' '.join(SUFFIXES)}), or csv."),
     ] = None,
     output: Output = None,
-    items_files: scopes.ItemsFiles = None,
-    column: scopes.Column = None,
-    regions: filters.Region = None,
-    run: filters.Run = None,
-    task: filters.Task = None,
-    decisions: filters.Decisions = None,
     trust_snapshot: Annotated[
         bool, typer.Option("--trust-snapshot", help="QuickStatements: include what was read from a snapshot.")
     ] = False,
@@ -78,8 +73,7 @@ def export(
     usual = WRITABLE if form is ExportFormat.QUICKSTATEMENTS else current
     settings, left_out = settings_from(config), 0
     engine = open_database(settings)
-    named = scopes.scope_from(items, items_files, column=column)
-    wanted = filters.Choice(named, regions, run, task, decisions).filter(engine, usual, [*Status])
+    wanted = choice.filter(engine, usual, [*Status])
 
     def leave_out(card: "Card", why: str) -> None:
         nonlocal left_out

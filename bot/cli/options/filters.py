@@ -1,11 +1,12 @@
 """The options by which `apply` and `export` choose among the stored proposals."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
+from bot.cli.options import scopes
 from bot.domain.tasks import TaskName
 from bot.util.errors import UsageError
 from bot.util.terminal_text import printable
@@ -59,6 +60,23 @@ class Choice(NamedTuple):
         statuses = tuple(_status(word, possible) for word in self.decisions or ()) or tuple(usual)
         regions = known_regions(engine, self.regions or ())
         return Filter(statuses, task=self.task, regions=regions, run=self.run, items=stored_items(engine, self.named))
+
+
+def choice_from(
+    items: Items = None,
+    items_files: scopes.ItemsFiles = None,
+    column: scopes.Column = None,
+    regions: Region = None,
+    run: Run = None,
+    task: Task = None,
+    decisions: Decisions = None,
+) -> Choice:
+    return Choice(scopes.scope_from(items, items_files, column=column), regions, run, task, decisions)
+
+
+def filtered(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options above in the place of its parameter `choice`."""
+    return scopes.with_options("choice", choice_from, command)
 
 
 def known_run(engine: "Engine", run: int | None) -> int | None:
