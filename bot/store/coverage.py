@@ -130,6 +130,10 @@ class Coverage:
     def totals(self) -> Counts:
         return Counts.sum(cell.counts for cell in self._squares)
 
+    def number_of(self, count: str) -> int:
+        """Of the borders that `borders` gives for this count."""
+        return int(self._connection.scalar(self._select(sa.func.sum(_listed(count)))) or 0)
+
     def cells(self) -> list[MapSquare]:
         """At most `MOST_CELLS`. Places without a location are left out."""
         cells, side = [cell for cell in self._squares if cell.longitude is not None], self._side
@@ -164,7 +168,9 @@ class Coverage:
             BLOCKED: (counted == READY) & (obstacle != ""),
         }
         if count:
-            query = query.where(places.c[count] > 0, behind.get(count, counted == count))
+            some = self._select(places.c.subject).where(_listed(count) > 0)
+            first = self._connection.scalars(some.order_by(*_BY_WORK).limit(size and start + size)).all()
+            query = query.where(among(places.c.subject, first), behind.get(count, counted == count))
         rows = self._connection.execute(query.order_by(*_BY_WORK, proposals.c.id).offset(start).limit(size)).all()
         wanted = ROWS.where(among(proposals.c.id, [row[0] for row in rows]))
         records = {record.id: record for record in fetch(self._connection, wanted)}
@@ -284,6 +290,10 @@ def all_gaps(connection: sa.Connection, policy: Policy, wanted: Filter, places: 
             for it, quotes in new
         ]
         yield PlaceCoverage(subject, label, Counts(), lacking)
+
+
+def _listed(count: str) -> sa.ColumnElement[int]:
+    return places.c.ready - places.c.blocked if count == READY else places.c[count]
 
 
 def _members(connection: sa.Connection, within: Collection[str]) -> sa.Subquery:

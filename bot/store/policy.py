@@ -175,9 +175,10 @@ class Policy:
             return Verdict(Decision.SKIP, Reason(f"settled earlier ({record.state})", decided))
         if record.proposal.task is not finding.task:
             return Verdict(Decision.SKIP, OUTRANKED)
-        if self.status(record) is Status.REVIEW:
+        verdict = decide(record.proposal, self)
+        if verdict.decision is not Decision.REVIEW and self.status(record) is Status.REVIEW:
             return Verdict(Decision.REVIEW, self.reasons(record)[0])
-        return decide(record.proposal, self)
+        return verdict
 
     def foreign(self, wiki: str) -> str:
         """Why a proposal from this wiki cannot be written to the one in the settings, approved or not; else empty."""

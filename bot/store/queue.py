@@ -24,6 +24,13 @@ SUGGESTED = 8
 
 column = proposals.c
 
+_SECOND_TASKS = [task for task in TaskName if task.kind is not task]
+"""Those that propose for the rows of another, as `map` does where `borders` found no article."""
+_NEXT_DOUBTS = sa.select(sa.func.min(column.doubts)).where(
+    column.state == State.OPEN, column.doubts > sa.bindparam("after")
+)
+"""Leaps through the index, where DISTINCT would read all of it."""
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -47,7 +54,7 @@ class Filter:
 
     def conditions(self, policy: Policy) -> Iterator[sa.ColumnElement[bool]]:
         if Status.SILENT in self.statuses:  # no article speaks of these either, and they have a suggestion
-            yield policy.having(*self.statuses) | (policy.having(Status.REVIEW) & (column.task != column.kind))
+            yield policy.having(*self.statuses) | (policy.having(Status.REVIEW) & column.task.in_(_SECOND_TASKS))
         else:
             yield policy.having(*self.statuses) if self.statuses else column.state.not_in(NOT_PROPOSALS)
         if self.search:
@@ -132,7 +139,9 @@ class Queue:
 
     def reason_kinds(self) -> list[str]:
         """The reasons that open proposals may have, without counting."""
-        doubts = self.connection.scalars(sa.select(column.doubts).distinct().where(column.state == State.OPEN))
+        doubts = [""]
+        while following := self.connection.scalar(_NEXT_DOUBTS, {"after": doubts[-1]}):
+            doubts.append(following)
         undoubted = sa.select(column.hold).distinct().where(column.state == State.OPEN, column.doubts == "")
         kinds = {kind for each in doubts for kind in entries(each)} | set(self.connection.scalars(undoubted))
         return [*sorted(kinds - {""}), *(kind for _, kind in self.policy.further_reasons() if isinstance(kind, str))]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -19,6 +20,7 @@ _BETWEEN_NAMES = re.compile(r"[,;/&]|\s(?:and|or|[-–]|belongs to|lies\s.{1,80}
 """Also the words of a claim, so that a heading can be pasted."""
 
 
+@lru_cache(4096)
 def fold(text: str) -> str:
     """Without case, accents and punctuation, so that "Neuchatel" finds "Neuchâtel"."""
     if not text.isascii():

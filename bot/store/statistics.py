@@ -140,15 +140,12 @@ class TrialEdit(NamedTuple):
 
 def statuses(connection: sa.Connection, policy: Policy, *conditions: Condition) -> Counter[Status]:
     """How many proposals have each status."""
-    states = [state for state in State if state not in NOT_PROPOSALS]
-    by_state = sa.select(column.state, sa.func.count()).where(*conditions or [column.state.in_(states)])
-    counts = {state: number for state, number in connection.execute(by_state.group_by(column.state)) if state in states}
-    if undecided := counts.pop(State.OPEN, 0):
-        for status in (Status.WRITE, Status.SKIP):
-            query = sa.select(sa.func.count()).select_from(proposals).where(policy.having(status), *conditions)
-            counts[status] = connection.execute(query).scalar_one()
-        counts[Status.REVIEW] = undecided - counts[Status.WRITE] - counts[Status.SKIP]
-    return Counter({Status(name): number for name, number in counts.items()})
+    states = [state for state in State if state not in (State.OPEN, *NOT_PROPOSALS)]
+    settled = sa.select(column.state, sa.func.count()).where(column.state.in_(states), *conditions)
+    counts = {Status(state): number for state, number in connection.execute(settled.group_by(column.state))}
+    numbers = sa.func.count(), _number(policy.having(Status.WRITE)), _number(policy.having(Status.SKIP))
+    total, ready, skipped = connection.execute(sa.select(*numbers).where(column.state == State.OPEN, *conditions)).one()
+    return +Counter(counts | {Status.WRITE: ready, Status.SKIP: skipped, Status.REVIEW: total - ready - skipped})
 
 
 def unstated(connection: sa.Connection) -> int:

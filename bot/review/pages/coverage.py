@@ -75,7 +75,7 @@ def borders() -> Response:
     _count_again()
     with open_queue() as queue:
         chosen = chosen_places(queue.connection)
-        found, total = chosen.borders(queue.policy, counted, start, PAGE + 1), _shown(chosen.totals())[counted]
+        found, total = chosen.borders(queue.policy, counted, start, PAGE + 1), chosen.number_of(counted)
     rows = [row_of(border, site().policy) for border in found[:PAGE]]
     next_after = start + PAGE if found[PAGE:] else None
     return answer("borders.html", counted=counted, total=total, borders=rows, next_after=next_after)
