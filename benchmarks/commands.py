@@ -24,8 +24,8 @@ from benchmarks.rehearsal.world import World
 from benchmarks.tables import print_table
 from bot.settings import Settings
 from bot.store.database import open_database
-from bot.store.policy import Policy
 from bot.store.statistics import read_status
+from bot.store.write_policy import Policy
 from tests.servers.practice import practice_wikis
 
 ROWS = 1000

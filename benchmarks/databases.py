@@ -15,11 +15,11 @@ from bot.domain.evidence import Bearing, Line, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import MAP_NEEDS_REVIEW, NOT_STATED, READER, Proposal, Reason, TaskName
 from bot.settings import Settings
-from bot.store.coverage_counts import refresh
+from bot.store.coverage_counting import refresh
 from bot.store.database import now, open_database, writing
-from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 from bot.store.schema import runs, sightings
+from bot.store.write_policy import Policy
 from bot.util.chunks import chunked
 from tests.written import record_as_written
 

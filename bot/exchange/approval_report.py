@@ -14,15 +14,15 @@ from bot.domain.proposals import TaskName
 from bot.domain.references import all_references
 from bot.domain.statement_json import Json, entity_in, item_snak
 from bot.exchange import wikitext
-from bot.review.cards import Card, card_of, percent, status_in_words
+from bot.review.card_data import Card, card_of, percent, status_in_words
 from bot.review.wiki_links import revision_url
 from bot.settings import OWN_MODEL, Settings
 from bot.store import spot_checks, statistics
 from bot.store.borders import Record, ends_of, find_record
 from bot.store.database import Connection, now
-from bot.store.policy import WRITABLE, Policy, Status
 from bot.store.statistics import Trial, TrialEdit
 from bot.store.watch import last_account
+from bot.store.write_policy import WRITABLE, Policy, Status
 
 LISTED_AT_MOST = 250
 """A trial on Wikidata has 50 to 250 edits."""

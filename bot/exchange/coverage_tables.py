@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.domain.gaps import Lack
 from bot.exchange import csv_and_json, wikitext
-from bot.store.coverage import Counts, PlaceCoverage
+from bot.store.coverage_queries import Counts, PlaceCoverage
 
 Value = str | int
 WORDS = {"subject": "item", "silent": "unstated", "set_aside": "other"}

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from bot.exchange import csv_and_json, decision_sheet, wikitext
+from bot.exchange import csv_and_json, decision_sheet_columns, wikitext
+from bot.review.card_data import Card, card_of
 from bot.review.card_html import full_card
-from bot.review.cards import Card, card_of
 from bot.review.template_helpers import add_template_helpers
 from bot.settings import Settings
 from bot.store.borders import from_rows
 from bot.store.database import now
-from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue
+from bot.store.write_policy import Policy
 
 SHARED_FROM = 5000
 """Proposals. For fewer, starting more processes does not pay."""
@@ -39,14 +39,15 @@ def _html_frame(total: int) -> tuple[str, str]:
         files("bot.review").joinpath(f"static/{sheet}.css").read_text("utf-8") for sheet in ("base", "card")
     )
     templates = add_template_helpers(jinja2.Environment(loader=jinja2.PackageLoader("bot.review"), autoescape=True))
-    page = templates.get_template("export.html").render(total=total, style=style, made=now())
+    page = templates.get_template("layouts/html_export.html").render(total=total, style=style, made=now())
     before, end, after = page.rpartition("</main>")
     return before, end + after
 
 
 LAYOUTS = {
     "csv": Layout(
-        lambda _: (decision_sheet.HEADER, ""), lambda cards, settings: decision_sheet.rows(cards, settings.review.url)
+        lambda _: (decision_sheet_columns.HEADER, ""),
+        lambda cards, settings: decision_sheet_columns.rows(cards, settings.review.url),
     ),
     "jsonl": Layout(lambda _: ("", ""), lambda cards, _: csv_and_json.json_lines(cards)),
     "wikitable": Layout(lambda _: wikitext.PROPOSALS_FRAME, lambda cards, _: wikitext.proposal_rows(cards)),

@@ -24,15 +24,15 @@ from bot.edits.checks.merged_items import merges_behind, with_present_ids
 from bot.edits.checks.neighbour_and_deleted_items import check_other_items
 from bot.edits.checks.statement_age import StatementAge
 from bot.edits.saving.wikibase_requests import Reader, deleted_or_merged
-from bot.review.cards import Card, card_of, status_in_words
+from bot.review.card_data import Card, card_of, status_in_words
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of
 from bot.store.database import Engine, now
 from bot.store.findings import LastReading, last_readings
 from bot.store.pauses import pauses
-from bot.store.policy import WRITABLE
 from bot.store.queue import Filter, Queue
 from bot.store.watch import last_account
+from bot.store.write_policy import WRITABLE
 from bot.util.errors import Failure
 from bot.util.stopping import Stop
 from bot.wiki.api import Wiki

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from bot.domain.error_rates import Judgement
 from bot.exchange import csv_and_json
-from bot.exchange.decision_import import APPROVE, REJECT, UNDECIDED, refusal
-from bot.exchange.decision_sheet import key_fingerprint
-from bot.review.cards import blind_card
+from bot.exchange.decision_sheet_columns import key_fingerprint
+from bot.exchange.decision_sheet_import import APPROVE, REJECT, UNDECIDED, refusal
+from bot.review.card_data import blind_card
 from bot.settings import Settings
 from bot.store.borders import ends_of
 from bot.store.database import Connection, Engine, writing
 from bot.store.decisions import Refusal
-from bot.store.policy import Policy
 from bot.store.spot_checks import Drawn, find_drawn, judge, propose_removals
+from bot.store.write_policy import Policy
 from bot.util.errors import UsageError
 from bot.util.input_files import CsvTable, read_table
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from bot.domain.compass import in_words
-from bot.review.cards import Card, percent, status_in_words
+from bot.review.card_data import Card, percent, status_in_words
 
 _ENDS_A_LINK = re.compile(r"""[ \t\r\n\[\]{}|<>"'~]""")
 

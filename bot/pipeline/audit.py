@@ -17,8 +17,8 @@ from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import open_database
 from bot.store.findings import written_statements
-from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
+from bot.store.write_policy import Policy
 from bot.util.stopping import Stop, Stopped
 
 logger = logging.getLogger(__name__)

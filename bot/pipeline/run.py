@@ -16,8 +16,8 @@ from bot.pipeline.tasks import OnceEach, Task
 from bot.settings import Settings
 from bot.sources.base import Source
 from bot.store.database import SQLAlchemyError
-from bot.store.policy import Policy
 from bot.store.runs import Ending, Results, Run, SubjectReading
+from bot.store.write_policy import Policy
 from bot.util.errors import Failure
 from bot.util.fingerprints import READING, code_fingerprint, fingerprint
 from bot.util.stopping import Stop, Stopped

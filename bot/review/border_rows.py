@@ -10,13 +10,13 @@ from bot.domain.evidence import Line, Quote, Stance, StatementBack, article_name
 from bot.domain.places import Place
 from bot.domain.proposals import MAP_NEEDS_REVIEW, SILENCES, State
 from bot.domain.write_thresholds import too_new
-from bot.review.cards import status_in_words
+from bot.review.card_data import status_in_words
 from bot.review.other_side import OtherSide
 from bot.store.borders import Record
-from bot.store.coverage import CountedBorder
-from bot.store.coverage_counts import DONE
+from bot.store.coverage_counting import DONE
+from bot.store.coverage_queries import CountedBorder
 from bot.store.decisions import Seen, may_decide_anew
-from bot.store.policy import Policy, Status
+from bot.store.write_policy import Policy, Status
 
 LATER, NO_BORDER = "later", "no border"
 """The choices on a place's page beside directions."""

@@ -10,10 +10,10 @@ from html import escape
 from bot.domain.compass import POINTS, Direction, in_words
 from bot.domain.evidence import LANGUAGE_NAMES, STAND_INS, Check, Hierarchy, Quote, Stance
 from bot.domain.places import Place
-from bot.review.cards import Card, Finding, percent, status_in_words
+from bot.review.card_data import Card, Finding, percent, status_in_words
 from bot.review.maps.card import RADIUS, Figure, Map, draw
-from bot.review.translation import glosses, translation_url
-from bot.store.policy import Status
+from bot.review.passage_in_english import glosses, translation_url
+from bot.store.write_policy import Status
 
 _GUIDES = (
     f'<circle class="guide" r="{RADIUS / 3:g}"/><circle class="guide" r="{RADIUS * 2 / 3:g}"/>'

@@ -9,7 +9,7 @@ from bot.domain.proposals import State
 from bot.store.borders import Record, mirror_of
 from bot.store.database import Connection
 from bot.store.decisions import Seen, directions_beside, may_decide_anew
-from bot.store.policy import GAINSAID
+from bot.store.write_policy import GAINSAID
 
 
 class OtherSide(Struct, frozen=True):

@@ -8,11 +8,11 @@ from markupsafe import Markup
 from bot.domain.compass import POINTS, PRINCIPAL_POINTS, in_words, on_opposite_sides
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import TaskName
+from bot.review.card_data import STATUS_WORDS, percent, status_in_words
 from bot.review.card_html import badge, claim, full_card, judged_parts, sentence
-from bot.review.cards import STATUS_WORDS, percent, status_in_words
 from bot.review.maps.region import region_map
-from bot.store.policy import Status
 from bot.store.queue import COUNTED
+from bot.store.write_policy import Status
 
 ROSE_KEYS = dict(zip(PRINCIPAL_POINTS, "89632147", strict=True))
 """As they lie on a number pad."""

@@ -9,16 +9,15 @@ from rich.text import Text
 
 from bot.domain.compass import Direction, in_words, on_opposite_sides, parse_directions
 from bot.domain.proposals import State
-from bot.review.cards import Card, card_of, percent
+from bot.review.card_data import Card, card_of, percent
 from bot.review.other_side import OtherSide, other_side
-from bot.review.translation import glosses
+from bot.review.passage_in_english import glosses
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.store.database import Engine, writing
 from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
-from bot.store.policy import Policy
-from bot.store.queue import Filter, Queue
-from bot.store.reviewers import hand_out, release
+from bot.store.queue import Filter, Queue, hand_out, release
+from bot.store.write_policy import Policy
 from bot.util.terminal_text import printable
 
 HELP = (

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 from bot.domain.evidence import Quote
 from bot.settings import Settings
 from bot.settings.wikis import WIKIDATA
-from bot.store.policy import DEMO
+from bot.store.write_policy import DEMO
 
 
 def index_url(api: str, **parameters: object) -> str | None:

@@ -14,9 +14,9 @@ from bot.domain.proposals import Proposal, State, TaskName
 from bot.domain.write_thresholds import Verdict
 from bot.store.borders import RECORDS, Ends, Record, among, ends_of, fetch, from_rows, of_places
 from bot.store.merged_items import Vetoes
-from bot.store.policy import Policy, Status
 from bot.store.schema import findings, proposals, readings, runs
 from bot.store.serialization import unpack
+from bot.store.write_policy import Policy, Status
 
 
 class LastReading(NamedTuple):

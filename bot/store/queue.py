@@ -1,8 +1,9 @@
-"""Finding proposals. Whether one waits or would be written is for the write policy to say."""
+"""Finding proposals, and handing them out to reviewers. Whether one waits is for the write policy to say."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,16 +12,19 @@ from bot.domain.decisions import Word
 from bot.domain.proposals import State, TaskName
 from bot.store import statistics
 from bot.store.borders import RECORDS, Record, among, ends_of, fetch, with_ids
-from bot.store.policy import NOT_PROPOSALS, WRITABLE, Policy, Status
+from bot.store.database import insert_rows, writing
 from bot.store.schema import decisions, handouts, history, now, outcomes, proposals, readings, sightings
 from bot.store.search import entries, fold, has_entry, matching_names
 from bot.store.serialization import directions_in
+from bot.store.write_policy import NOT_PROPOSALS, WRITABLE, Policy, Status
 from bot.util.chunks import chunked
 
 PAGE = 50
 AT_ONCE = 500
 COUNTED = 1000
 SUGGESTED = 8
+HELD_FOR = timedelta(minutes=5)
+"""How long a reviewer keeps the cards that were handed to them."""
 
 column = proposals.c
 
@@ -237,3 +241,35 @@ def _in_pages(engine: sa.Engine, query: sa.Select[Any]) -> Iterator[Record]:
         if len(page) < AT_ONCE:
             return
         last = page[-1].id
+
+
+def hand_out(
+    engine: sa.Engine, policy: Policy, wanted: Filter, holder: str, records: list[Record], size: int
+) -> list[Record]:
+    """The first of these records or, where others hold those, the next that fit. The holder has them for a while.
+
+    That spares reviewers double work. It is the version of a card that guards the decision.
+    """
+    while (records := cards_in_turn(records, size)) and not _hold(engine, [each.id for each in records], holder):
+        with engine.connect() as connection:
+            records = Queue(connection, policy).page(replace(wanted, free_for=holder), records[0].id - 1, size + 1)
+    return records
+
+
+def release(engine: sa.Engine, holder: str) -> None:
+    with writing(engine) as connection:
+        connection.execute(handouts.delete().filter_by(holder=holder))
+
+
+def _hold(engine: sa.Engine, ids: list[int], holder: str) -> bool:
+    """False if someone else was quicker for one of them."""
+    until, these = now() + HELD_FOR, handouts.c.proposal_id.in_(ids)
+    with writing(engine) as connection:
+        taken_over = (handouts.c.holder == holder) | (handouts.c.until <= now())
+        for id_ in ids:  # row by row and in order, so that two holders cannot deadlock
+            renewal = handouts.update().filter_by(proposal_id=id_).where(taken_over).values(holder=holder, until=until)
+            if not connection.execute(renewal).rowcount:
+                insert_rows(
+                    connection, handouts, [{"proposal_id": id_, "holder": holder, "until": until}], only_new=True
+                )
+        return set(connection.scalars(sa.select(handouts.c.holder).where(these))) == {holder}

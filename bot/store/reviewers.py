@@ -1,8 +1,7 @@
-"""Who is logged in to the review page, who is barred, and who has been handed which cards."""
+"""Who is logged in to the review page, and who is barred from it."""
 
 import hashlib
 import secrets
-from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -11,15 +10,12 @@ import sqlalchemy as sa
 from bot.domain.decisions import SENT, not_taken_back
 from bot.domain.proposals import State
 from bot.store.borders import RECORDS, Record, fetch, lock
-from bot.store.database import insert_rows, writing
+from bot.store.database import writing
 from bot.store.decisions import approvals, lock_reviewer, withdraw
-from bot.store.policy import Policy
-from bot.store.queue import Filter, Queue, cards_in_turn
-from bot.store.schema import decisions, handouts, logins, now, proposals, reviewers
+from bot.store.schema import decisions, logins, now, proposals, reviewers
 
 LOGIN_LASTS = timedelta(hours=4)
 """As long as Wikimedia's access tokens. Groups and blocks are read again at the next login."""
-HELD_FOR = timedelta(minutes=5)
 
 
 class LoggedInUser(NamedTuple):
@@ -87,37 +83,5 @@ def being_written(engine: sa.Engine, name: str) -> list[Record]:
         return fetch(connection, RECORDS.where(proposals.c.reviewer == name, proposals.c.state == State.WRITING))
 
 
-def hand_out(
-    engine: sa.Engine, policy: Policy, wanted: Filter, holder: str, records: list[Record], size: int
-) -> list[Record]:
-    """The first of these records or, where others hold those, the next that fit. The holder has them for a while.
-
-    That spares reviewers double work. It is the version of a card that guards the decision.
-    """
-    while (records := cards_in_turn(records, size)) and not _hold(engine, [each.id for each in records], holder):
-        with engine.connect() as connection:
-            records = Queue(connection, policy).page(replace(wanted, free_for=holder), records[0].id - 1, size + 1)
-    return records
-
-
-def release(engine: sa.Engine, holder: str) -> None:
-    with writing(engine) as connection:
-        connection.execute(handouts.delete().filter_by(holder=holder))
-
-
 def _hashed(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
-
-
-def _hold(engine: sa.Engine, ids: list[int], holder: str) -> bool:
-    """False if someone else was quicker for one of them."""
-    until, these = now() + HELD_FOR, handouts.c.proposal_id.in_(ids)
-    with writing(engine) as connection:
-        taken_over = (handouts.c.holder == holder) | (handouts.c.until <= now())
-        for id_ in ids:  # row by row and in order, so that two holders cannot deadlock
-            renewal = handouts.update().filter_by(proposal_id=id_).where(taken_over).values(holder=holder, until=until)
-            if not connection.execute(renewal).rowcount:
-                insert_rows(
-                    connection, handouts, [{"proposal_id": id_, "holder": holder, "until": until}], only_new=True
-                )
-        return set(connection.scalars(sa.select(handouts.c.holder).where(these))) == {holder}

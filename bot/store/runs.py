@@ -17,7 +17,7 @@ from bot.domain.proposals import DISCARDED, NEEDS_A_DIRECTION, Found, Proposal, 
 from bot.domain.tasks import COVERED_TASK
 from bot.domain.write_thresholds import Decision, Verdict, decide
 from bot.settings.review import OPERATOR
-from bot.store import coverage_counts
+from bot.store import coverage_counting
 from bot.store.batches import has_died
 from bot.store.borders import (
     Change,
@@ -40,9 +40,9 @@ from bot.store.database import count_rows, insert_rows, writing
 from bot.store.decisions import UNDECIDED, lapses
 from bot.store.findings import findings_of, read_again
 from bot.store.merged_items import Vetoes
-from bot.store.policy import GAINSAID, NOT_PROPOSALS, Policy
 from bot.store.schema import findings, history, now, proposals, readings, runs, sightings
 from bot.store.serialization import as_json, unpack
+from bot.store.write_policy import GAINSAID, NOT_PROPOSALS, Policy
 from bot.util.chunks import chunked
 from bot.util.errors import UsageError
 
@@ -294,10 +294,10 @@ class Run:
         ]
         insert_rows(connection, readings, rows)
         if self._task.kind is COVERED_TASK:
-            coverage_counts.forget(connection, gone, self._wiki)
+            coverage_counting.forget(connection, gone, self._wiki)
             made = {subject: reading.proposals for subject, reading in read.items()}
-            coverage_counts.note_places(connection, self._wiki, made, replace=self._task is COVERED_TASK)
-            coverage_counts.note_outlines(connection, made)
+            coverage_counting.note_places(connection, self._wiki, made, replace=self._task is COVERED_TASK)
+            coverage_counting.note_outlines(connection, made)
 
 
 class Discarded(NamedTuple):
@@ -330,7 +330,7 @@ def discard(engine: sa.Engine, run_id: int) -> Discarded:
             _drop_findings(connection, run, connection.scalars(silent.where(proposals.c.subject.in_(some))).all())
             connection.execute(readings.delete().filter_by(run_id=run_id).where(readings.c.subject.in_(some)))
         if run.task == COVERED_TASK:
-            coverage_counts.forget(connection, subjects, run.wiki)
+            coverage_counting.forget(connection, subjects, run.wiki)
         decided = seen.where(proposals.c.state.not_in([State.OPEN, State.WITHDRAWN, *NOT_PROPOSALS]))
         return Discarded(withdrawn, count_rows(connection, undecided), count_rows(connection, decided))
 

@@ -17,9 +17,9 @@ from bot.domain.removals import JUDGED_WRONG, removal
 from bot.store.borders import Record, among, lock, with_ids
 from bot.store.database import insert_rows, writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
-from bot.store.policy import Condition, Policy, Status
 from bot.store.schema import additions, decisions, history, now, proposals, spot_checks
 from bot.store.watch import AT_ONCE, additions_with, open_removals, put_removals
+from bot.store.write_policy import Condition, Policy, Status
 from bot.util.chunks import chunked
 
 column = spot_checks.c

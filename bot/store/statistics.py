@@ -18,7 +18,6 @@ from bot.domain.write_thresholds import Decision
 from bot.store.batches import is_alive
 from bot.store.borders import FACTS, RECORDS, Record, fetch
 from bot.store.edits import UNSETTLED, edit_from_row
-from bot.store.policy import GATE_RULES, NOT_PROPOSALS, WRITABLE, Condition, Policy, Status
 from bot.store.runs import Ending, run_state
 from bot.store.schema import (
     additions,
@@ -34,6 +33,7 @@ from bot.store.schema import (
     vetoes,
 )
 from bot.store.search import entries
+from bot.store.write_policy import GATE_RULES, NOT_PROPOSALS, WRITABLE, Condition, Policy, Status
 
 BANDS = tuple(pairwise((0.0, 0.5, 0.8, 0.9, 0.95, 0.99, 1.0)))
 """The bands of confidence. Each includes its lower end; the last includes both."""

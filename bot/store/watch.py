@@ -15,10 +15,10 @@ from bot.store.borders import ROWS, among, ends_of, fetch
 from bot.store.database import insert_rows, writing
 from bot.store.edits import UNSETTLED, Addition, additions_where, edit_from_row, mark_reverted
 from bot.store.findings import findings_of
-from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 from bot.store.schema import additions, batches, edits, marks, notices, now, proposals, rounds, runs
 from bot.store.serialization import as_json, decoder
+from bot.store.write_policy import Policy
 from bot.util.chunks import chunked
 from bot.util.fingerprints import fingerprint
 

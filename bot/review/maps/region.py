@@ -19,7 +19,7 @@ from bot.review.maps.geometry import (
     shortened,
     squeeze_at,
 )
-from bot.store.coverage import Counts, MapSquare
+from bot.store.coverage_queries import Counts, MapSquare
 
 WIDTH, TALLEST = 1000, 640
 MOST_NAMES = 150

@@ -14,13 +14,13 @@ from bot.review.web import open_queue, site
 from bot.review.web.responses import answer, page, wants_json
 from bot.review.web.url_parameters import argument, as_box, as_id, link, requested_filter
 from bot.store.borders import with_ids
-from bot.store.coverage import Counts, Coverage, outlines_of, region_ids
-from bot.store.coverage_counts import count_stale, refresh
+from bot.store.coverage_counting import count_stale, refresh
+from bot.store.coverage_queries import Counts, Coverage, outlines_of, region_ids
 from bot.store.database import Connection, Engine
 from bot.store.decisions import Seen
-from bot.store.policy import Policy
 from bot.store.queue import PAGE, Queue
 from bot.store.search import fold
+from bot.store.write_policy import Policy
 from bot.util.fingerprints import fingerprint
 
 WORTH_WAITING_FOR = 1000
@@ -50,7 +50,7 @@ def coverage() -> Response:
         for subject, label, counts, gaps in found[:PAGE]
     ]
     return answer(
-        "coverage.html",
+        "pages/coverage.html",
         size=size,
         totals=totals._asdict(),
         shown=_shown(totals),
@@ -78,7 +78,7 @@ def borders() -> Response:
         found, total = chosen.borders(queue.policy, counted, start, PAGE + 1), chosen.number_of(counted)
     rows = [row_of(border, site().policy) for border in found[:PAGE]]
     next_after = start + PAGE if found[PAGE:] else None
-    return answer("borders.html", counted=counted, total=total, borders=rows, next_after=next_after)
+    return answer("pages/coverage_borders.html", counted=counted, total=total, borders=rows, next_after=next_after)
 
 
 @routes.get("/coverage/next")
@@ -117,7 +117,7 @@ def sample() -> Response:
         clear = Clear.among(chosen_places(queue.connection), queue.policy)
         records = with_ids(queue.connection, (seen.id for seen in clear.sample))
     return answer(
-        "sample.html",
+        "pages/coverage_sample.html",
         cards=[site().card(record) for record in records],
         total=len(clear.proposals),
         has_more=clear.has_more,

@@ -9,7 +9,7 @@ from bot.review.web.responses import answer, as_json, page
 from bot.store import spot_checks, statistics
 from bot.store.borders import LARGEST_ID
 from bot.store.pauses import pauses
-from bot.store.policy import Status
+from bot.store.write_policy import Status
 
 routes = Blueprint("dashboard", __name__)
 
@@ -25,7 +25,7 @@ def dashboard() -> Response:
         error_rates = spot_checks.rates(queue.connection, queue.policy.wiki)
         stops = {why: None for task in TaskName for why in pauses(queue.connection, site().settings, task)}
     return answer(
-        "dashboard.html",
+        "pages/dashboard.html",
         statuses={status: statuses[status] for status in Status},
         unwritable=unwritable,
         reasons=reasons,

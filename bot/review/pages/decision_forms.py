@@ -132,7 +132,7 @@ def unfinished_decision() -> str | None:
     if len(form.getlist("seen")) != 1 or not (proposal_id.isdecimal() and len(proposal_id) < 10):
         return own_page(form.get("here"))
     return url_for(
-        "cards.proposal",
+        "card.proposal",
         proposal_id=int(proposal_id),
         draft=form["seen"] if "rose" in form else None,
         direction=form.getlist("direction"),
@@ -181,7 +181,7 @@ def _decide(group: list[Seen], decision: Callable[[Reviewer, Seen], Iterable[Rec
 def _report(made: list[Record], refused: dict[Seen, Refusal], verb: str, at: datetime) -> None:
     """Store the result in the session, for the next page to show."""
     for seen, refusal in list(refused.items())[:WARNINGS_SHOWN]:
-        warn(str(refusal)[:400], url_for("cards.proposal", proposal_id=seen.id))
+        warn(str(refusal)[:400], url_for("card.proposal", proposal_id=seen.id))
     if len(refused) > WARNINGS_SHOWN:
         warn(f"{len(refused) - WARNINGS_SHOWN} more were left as they are.")
     if refused:

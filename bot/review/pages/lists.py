@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, g, request, session
 
-from bot.review.cards import Card
+from bot.review.card_data import Card
 from bot.review.web import open_queue, site
 from bot.review.web.responses import answer, as_json, page
 from bot.review.web.url_parameters import ANY, argument, as_id, own_languages, requested_filter
@@ -24,7 +24,7 @@ def queue() -> Response:
     with open_queue() as queue:
         records, listing = _listing(queue, chosen)
         return answer(
-            "queue.html",
+            "pages/queue.html",
             reasons=queue.reason_kinds(),
             languages=own_languages(),
             regions=sorted({place.label for record in records for place in record.proposal.regions}),
@@ -47,7 +47,7 @@ def run(run_id: int) -> Response:
         statuses = queue.statuses(Filter((), run=run_id))
         records, listing = _listing(queue, chosen)
         read_then = queue.claims_outdated(run_id, records)
-        return answer("run.html", run=summary, statuses=dict(+statuses), read_then=read_then, **listing)
+        return answer("pages/run.html", run=summary, statuses=dict(+statuses), read_then=read_then, **listing)
 
 
 @page(routes, "/decisions")
@@ -55,7 +55,7 @@ def decisions() -> Response:
     with open_queue() as queue:
         groups, older = groups_of(queue.connection, g.reviewer or "", argument("before", datetime.fromisoformat), PAGE)
     shown = [{"at": group.at, "size": group.size, "cards": _cards(group.records)} for group in groups]
-    return answer("decisions.html", groups=shown, older=older)
+    return answer("pages/my_decisions.html", groups=shown, older=older)
 
 
 @routes.app_template_global()
@@ -71,7 +71,7 @@ def just_decided() -> list[Card]:
 def runs() -> Response:
     with open_queue() as queue:
         found = statistics.recent_runs(queue.connection, argument("from", as_id) or LARGEST_ID, PAGE + 1)
-    return answer("runs.html", runs=found[:PAGE], older=found[PAGE].id if len(found) > PAGE else None)
+    return answer("pages/runs.html", runs=found[:PAGE], older=found[PAGE].id if len(found) > PAGE else None)
 
 
 def _listing(queue: Queue, chosen: Filter) -> tuple[list[Record], dict[str, Any]]:

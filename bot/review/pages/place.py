@@ -11,8 +11,8 @@ from bot.review.web import open_queue, site
 from bot.review.web.responses import answer, page
 from bot.review.web.url_parameters import link
 from bot.review.wiki_links import item_url, linked_wiki
-from bot.store.coverage import Coverage, outlines_of
-from bot.store.coverage_counts import refresh
+from bot.store.coverage_counting import refresh
+from bot.store.coverage_queries import Coverage, outlines_of
 
 routes = Blueprint("place", __name__)
 
@@ -38,7 +38,7 @@ def place(item_id: str) -> Response:
     subject = _drawn(next((row.subject for row in rows if row.subject.point), Place(item, own.label)), outlines)
     around = [_drawn(row.neighbour, outlines) for row in rows]
     return answer(
-        "place.html",
+        "pages/place.html",
         place=subject,
         url=item_url(linked_wiki(found[0].record.wiki, settings), item) if found else None,
         left=own.counts.left,

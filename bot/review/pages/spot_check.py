@@ -5,7 +5,7 @@ from flask import Response as Page
 from werkzeug import Response
 
 from bot.domain.error_rates import Judgement
-from bot.review.cards import blind_card
+from bot.review.card_data import blind_card
 from bot.review.web import site
 from bot.review.web.responses import answer, as_json, page, wants_json, warn
 from bot.review.web.url_parameters import argument, as_id
@@ -25,7 +25,7 @@ def sample() -> Page:
         drawn = next((spot_checks.find_drawn(connection, check) for check in waiting if check > after), None)
         last = spot_checks.verdict_of(connection, judged, g.reviewer) if judged else None
     return answer(
-        "spot_check.html",
+        "pages/spot_check.html",
         check=drawn and drawn.id,
         card=drawn and blind_card(drawn.record, site().settings),
         left=len(waiting),

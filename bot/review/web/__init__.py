@@ -8,12 +8,12 @@ from functools import cached_property
 from flask import current_app
 
 from bot.domain.compass import Direction
-from bot.review.cards import Card, card_of
+from bot.review.card_data import Card, card_of
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.store.database import Engine
-from bot.store.policy import Policy
 from bot.store.queue import Queue
+from bot.store.write_policy import Policy
 
 
 @dataclass(frozen=True)

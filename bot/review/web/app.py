@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException, ServiceUnavailable
 from bot.review.border_rows import LATER, LISTS, NO_BORDER
 from bot.review.maps.place import SIDE
 from bot.review.maps.region import STAGES, WIDTH
-from bot.review.pages import cards, coverage, dashboard, decision_forms, lists, place, spot_check
+from bot.review.pages import card, coverage, dashboard, decision_forms, lists, place, spot_check
 from bot.review.template_helpers import add_template_helpers
 from bot.review.web import Site
 from bot.review.web.access import guards
@@ -43,9 +43,9 @@ def create_app(settings: Settings, *, public: bool) -> Flask:
         {each.__name__: each for each in (link, is_filtered, languages_but, json_twin, warnings)}
     )
     app.jinja_env.globals.update(STAGES=STAGES, WIDTH=WIDTH, SIDE=SIDE)
-    app.jinja_env.globals.update(LISTS=LISTS, LATER=LATER, NO_BORDER=NO_BORDER, other_side=cards.offered_other_side)
+    app.jinja_env.globals.update(LISTS=LISTS, LATER=LATER, NO_BORDER=NO_BORDER, other_side=card.offered_other_side)
     app.register_blueprint(guards)
-    for module in (cards, lists, dashboard, coverage, place, spot_check, decision_forms):
+    for module in (card, lists, dashboard, coverage, place, spot_check, decision_forms):
         app.register_blueprint(module.routes)
     if public:
         from bot.review.web.login import register_client  # slow to import, and not needed on one's own machine
@@ -55,7 +55,7 @@ def create_app(settings: Settings, *, public: bool) -> Flask:
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> Response:
-        return answer("error.html", error.code or 500, error=error.name, message=error.description)
+        return answer("pages/error.html", error.code or 500, error=error.name, message=error.description)
 
     @app.errorhandler(Damaged)
     @app.errorhandler(OperationalError)

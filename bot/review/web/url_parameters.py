@@ -11,8 +11,8 @@ from bot.domain.compass import POINTS, Direction
 from bot.domain.evidence import LANGUAGE_NAMES
 from bot.domain.proposals import TaskName
 from bot.store.borders import LARGEST_ID
-from bot.store.policy import Status
 from bot.store.queue import PAGE, Filter
+from bot.store.write_policy import Status
 
 FILTERS = ("q", "status", "task", "region", "reason", "language", "least", "most", "run", "batch", "item")
 OF_THE_COVERAGE = ("unfinished", "box")

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from bot.domain.decisions import SENT, ReviewerDecision, Word, standing
 from bot.domain.places import Absence
 from bot.domain.proposals import Found, Proposal, State
-from bot.store import coverage_counts
+from bot.store import coverage_counting
 from bot.store.borders import columns_of, ends_of, finding_rows, rank
 from bot.store.schema import OPTIONS, Packed, Time
 from bot.store.serialization import directions_in, pack
@@ -217,7 +217,7 @@ class Conversion:
         for wiki, subject in self._connection.execute(query).all():
             by_wiki[wiki][subject] = read.get((wiki, "borders", subject), [])
         for wiki, made in by_wiki.items():
-            coverage_counts.note_places(self._connection, wiki, made, replace=True)
+            coverage_counting.note_places(self._connection, wiki, made, replace=True)
 
     def _next_id(self, table: str) -> int:
         self._last_ids[table] += 1

@@ -18,7 +18,7 @@ from bot.review.wiki_links import item_url, linked_wiki, revision_url
 from bot.settings import Settings
 from bot.store.borders import Record
 from bot.store.decisions import Seen, last_word, may_take_back
-from bot.store.policy import DEMO, Policy, Status
+from bot.store.write_policy import DEMO, Policy, Status
 
 MAP_FLAWS = {flaw.kind for flaw in OF_THE_MAP}
 STATUS_WORDS = PLAIN_WORDS | {

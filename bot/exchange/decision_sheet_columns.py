@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.domain.evidence import Stance
 from bot.exchange.csv_and_json import MARK, csv_line
-from bot.review.cards import Card
+from bot.review.card_data import Card
 from bot.util.errors import UsageError
 from bot.util.input_files import read_table
 

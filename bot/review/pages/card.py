@@ -1,4 +1,4 @@
-"""One card at a time."""
+"""The pages with one card: the next that waits, and any by its number."""
 
 import re
 import secrets
@@ -8,7 +8,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, g, render_template, request
 
 from bot.domain.compass import Direction
-from bot.review.cards import Card
+from bot.review.card_data import Card
 from bot.review.other_side import OtherSide, other_side
 from bot.review.web import open_queue, site
 from bot.review.web.access import own_page
@@ -18,13 +18,12 @@ from bot.review.wiki_links import diff_url, editgroups_url
 from bot.store.borders import LARGEST_ID, Record, find_record
 from bot.store.decisions import Seen
 from bot.store.edits import last_attempt
-from bot.store.policy import Status
-from bot.store.queue import Filter, Queue, cards_in_turn
-from bot.store.reviewers import hand_out
+from bot.store.queue import Filter, Queue, cards_in_turn, hand_out
+from bot.store.write_policy import Status
 
 PROPOSAL = f"/proposals/<int(max={LARGEST_ID}):proposal_id>"
 
-routes = Blueprint("cards", __name__)
+routes = Blueprint("card", __name__)
 
 
 @page(routes, "/")
@@ -43,7 +42,7 @@ def review() -> Response:
     else:
         records = hand_out(site().engine, site().policy, chosen, holder, records, size=2)
     card, following = [*(site().card(record) for record in records), None, None][:2]
-    response = answer("review.html", card=card, following=following, waiting=waiting, disputed=disputed)
+    response = answer("pages/next_card.html", card=card, following=following, waiting=waiting, disputed=disputed)
     if not only_looks:
         response.set_cookie(HOLDER_COOKIE, holder, httponly=True, samesite="Lax")
     return response
@@ -56,7 +55,7 @@ def proposal(proposal_id: int) -> Response:
         record = _find(queue, proposal_id)
         history, attempt = queue.history(record), _attempt(queue, record)
     return answer(
-        "proposal.html",
+        "pages/card.html",
         card=site().card(record, _drafted(record)),
         history=history,
         attempt=attempt,
@@ -71,7 +70,11 @@ def judged(proposal_id: int) -> str:
     with open_queue() as queue:
         record = _find(queue, proposal_id)
     heading = _drafted(record)
-    return "" if heading is None else render_template("judged.html", card=site().card(record, heading))
+    return (
+        ""
+        if heading is None
+        else render_template("parts/evidence_for_chosen_directions.html", card=site().card(record, heading))
+    )
 
 
 def offered_other_side(card: Card) -> OtherSide | None:

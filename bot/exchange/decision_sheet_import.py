@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.domain.compass import Direction, in_words, parse_directions
 from bot.domain.proposals import State
-from bot.exchange import decision_sheet
+from bot.exchange import decision_sheet_columns
 from bot.review.other_side import are_opposite, other_side
 from bot.settings import Settings
 from bot.store.borders import Record, ends_of, find_record, mirror_of, with_ids
@@ -42,7 +42,7 @@ def import_decisions(
     A row whose proposal has changed since the export stops the import, unless there is a `leave_out` to tell.
     """
     rows = [
-        row for row in decision_sheet.read(path) if row.key or any(map(row.cells.get, FILLED_IN))
+        row for row in decision_sheet_columns.read(path) if row.key or any(map(row.cells.get, FILLED_IN))
     ]  # not notes and sums
     results: Counter[str] = Counter()
     problems: list[str] = []
@@ -79,8 +79,8 @@ def refusal(problems: list[str], changed: list[str]) -> str:
 
 
 def _with_records(
-    rows: list[decision_sheet.DecisionRow], connection: Connection
-) -> Iterator[tuple[decision_sheet.DecisionRow, Record | None]]:
+    rows: list[decision_sheet_columns.DecisionRow], connection: Connection
+) -> Iterator[tuple[decision_sheet_columns.DecisionRow, Record | None]]:
     """Fetched many at a time. A key that comes again is looked up anew, since its first row may have changed it."""
     for chunk in chunked(rows, 500):
         some = [(row, int(row.key["id"]) if row.key else 0) for row in chunk]
@@ -89,7 +89,7 @@ def _with_records(
 
 
 def _record(
-    row: decision_sheet.DecisionRow,
+    row: decision_sheet_columns.DecisionRow,
     stored: Record | None,
     reviewer: Reviewer,
     connection: Connection,
@@ -154,7 +154,7 @@ def _undecided_mirror(
     return mirror
 
 
-def _is_filled_in(row: decision_sheet.DecisionRow, record: Record) -> bool:
+def _is_filled_in(row: decision_sheet_columns.DecisionRow, record: Record) -> bool:
     """Where no article speaks, writing other directions than the export gave is a decision by itself."""
     is_unstated = row.cells.get("status") == State.SILENT or record.proposal.task is not record.proposal.task.kind
     if not (is_unstated and row.cells["directions"]):
@@ -165,7 +165,7 @@ def _is_filled_in(row: decision_sheet.DecisionRow, record: Record) -> bool:
     return typed != set(exported) and (typed != set(record.correction) or row.cells.get("status") == State.SILENT)
 
 
-def _exported(row: decision_sheet.DecisionRow, record: Record) -> tuple[Direction, ...] | None:
+def _exported(row: decision_sheet_columns.DecisionRow, record: Record) -> tuple[Direction, ...] | None:
     """The directions that were proposed when the row was exported. None if its key does not fit the record.
 
     Release 0.2.0 exported a silent border without the suggestion.
@@ -177,12 +177,12 @@ def _exported(row: decision_sheet.DecisionRow, record: Record) -> tuple[Directio
     fitting = (
         each
         for task, each in forms
-        if fingerprint == decision_sheet.key_fingerprint(record.wiki, task, *ends, proposal.statement, each)
+        if fingerprint == decision_sheet_columns.key_fingerprint(record.wiki, task, *ends, proposal.statement, each)
     )
     return next(fitting, None)
 
 
-def _identify(row: decision_sheet.DecisionRow, record: Record | None) -> tuple[Record, Seen]:
+def _identify(row: decision_sheet_columns.DecisionRow, record: Record | None) -> tuple[Record, Seen]:
     if not (key := row.key):
         raise ValueError(f"“{row.cells['key'][:40]}” is not a key from an export")
     seen = Seen(int(key["id"]), int(key["version"]))

@@ -1,4 +1,4 @@
-"""Looking up the coverage: places, their borders, and what Wikidata lacks. Call `coverage_counts.refresh` first."""
+"""Looking up the coverage: places, their borders, and what Wikidata lacks. Call `coverage_counting.refresh` first."""
 
 import math
 from collections import defaultdict
@@ -16,7 +16,7 @@ from bot.domain.places import Outline, Place
 from bot.domain.proposals import MAP_NEEDS_REVIEW, Found, State, TaskName
 from bot.domain.tasks import COVERED_TASK
 from bot.store.borders import RECORDS, ROWS, Record, among, fetch, from_rows
-from bot.store.coverage_counts import (
+from bot.store.coverage_counting import (
     BLOCKED,
     LEFT,
     OWN_BORDERS,
@@ -29,10 +29,10 @@ from bot.store.coverage_counts import (
     decode_gaps,
     obstacle_column,
 )
-from bot.store.policy import RULES, Policy
 from bot.store.queue import Filter
 from bot.store.schema import COUNTS, memberships, outlines, places, proposals, readings, regions, sightings
 from bot.store.search import MOST_WORDS, fold, has_entry
+from bot.store.write_policy import RULES, Policy
 
 MOST_CELLS = 2000
 FINE_GRID_UP_TO = 50_000

@@ -14,10 +14,10 @@ from bot.domain.proposals import READER, Found, Proposal
 from bot.domain.tasks import COVERED_TASK
 from bot.store.borders import ROWS, among, count_again, fetch
 from bot.store.database import insert_rows, writing
-from bot.store.policy import DEMO, Policy, Status
 from bot.store.schema import COUNTS, batches, memberships, outcomes, outlines, places, proposals, regions
 from bot.store.search import fold
 from bot.store.serialization import as_json, decoder
+from bot.store.write_policy import DEMO, Policy, Status
 from bot.util.fingerprints import code_fingerprint, fingerprint
 
 SQUARE = 2
