@@ -12,10 +12,10 @@ from bot.settings import Gate, Model, Settings
 from bot.store.borders import RECORDS, fetch, lock, restate
 from bot.store.database import writing
 from bot.store.edits import set_outcome
-from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 from bot.store.schema import proposals as rows
 from bot.store.serialization import directions_in
+from bot.store.write_policy import Policy
 
 WIKI = "http://127.0.0.1:9/w/api.php"
 DOUBT = Reason("no independent evidence agrees")

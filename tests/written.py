@@ -12,9 +12,9 @@ from bot.settings import Settings
 from bot.store import schema
 from bot.store.borders import ends_of
 from bot.store.database import now, writing
-from bot.store.policy import Policy
 from bot.store.runs import Ending, Run, SubjectReading
 from bot.store.serialization import as_json
+from bot.store.write_policy import Policy
 from bot.util.chunks import chunked
 
 

@@ -15,11 +15,11 @@ from bot.pipeline.shards_and_chunks import WHOLE, Shard, in_scope
 from bot.pipeline.tasks import make_task
 from bot.settings import Settings
 from bot.sources.base import Source
-from bot.store.coverage_counts import refresh
+from bot.store.coverage_counting import refresh
 from bot.store.database import Engine, open_database
 from bot.store.findings import coming_directions, stored_pairs, written_statements
-from bot.store.policy import Policy
 from bot.store.runs import Ending, Results, Run
+from bot.store.write_policy import Policy
 from bot.util.fingerprints import fingerprint
 from bot.util.stopping import Stop
 

@@ -12,8 +12,8 @@ from bot.store import statistics, watch
 from bot.store.backups import backups_in
 from bot.store.database import Connection, Engine, now
 from bot.store.pauses import pauses
-from bot.store.policy import Policy, Status
 from bot.store.spot_checks import recent_rate
+from bot.store.write_policy import Policy, Status
 
 QUEUES = {"waiting": Status.REVIEW, "disputed": Status.DISPUTED, "approved": Status.APPROVED, "ready": Status.WRITE}
 

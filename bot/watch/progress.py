@@ -9,8 +9,8 @@ from bot.domain.watch_notices import Notice
 from bot.settings import Settings
 from bot.store.database import Engine
 from bot.store.edits import Addition
-from bot.store.policy import Policy
 from bot.store.watch import Mark, Marks, can_propose, put_removals
+from bot.store.write_policy import Policy
 from bot.util.stopping import Stop, Stopped
 from bot.wiki.api import Wiki
 from bot.wiki.entities import read_entities

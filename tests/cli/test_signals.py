@@ -7,8 +7,8 @@ import time
 import pytest
 
 from bot.store.database import open_database
-from bot.store.policy import Policy
 from bot.store.statistics import read_status
+from bot.store.write_policy import Policy
 from tests.conftest import BORDERBOT
 from tests.snapshots import kelmar
 

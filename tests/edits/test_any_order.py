@@ -16,8 +16,8 @@ from bot.domain.proposals import HAS_DIRECTION
 from bot.settings import Settings
 from bot.store.database import writing
 from bot.store.decisions import Refusal, Reviewer, Seen
-from bot.store.policy import Policy
 from bot.store.reviewers import bar, unbar
+from bot.store.write_policy import Policy
 from tests.factories import DOUBT, proposal
 from tests.servers.wikibase import faults
 

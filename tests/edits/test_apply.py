@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from bot.domain.proposals import State
 from bot.domain.statement_json import entity_in, snak, statements_of
 from bot.settings import Gate
-from bot.store.policy import WRITABLE
 from bot.store.queue import Filter
+from bot.store.write_policy import WRITABLE
 from tests.edits.site import claim, item_value
 from tests.factories import DOUBT
 from tests.servers.wikibase import faults

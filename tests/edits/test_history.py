@@ -5,7 +5,7 @@ import pytest
 from bot.domain.proposals import State
 from bot.edits.checks import item_history
 from bot.settings import Settings
-from bot.store.policy import Policy, Status
+from bot.store.write_policy import Policy, Status
 from tests.servers.wikibase import faults
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from bot.domain.proposals import State
-from bot.exchange import decision_sheet
-from bot.exchange.decision_import import import_decisions
-from bot.review.cards import card_of
+from bot.exchange import decision_sheet_columns
+from bot.exchange.decision_sheet_import import import_decisions
+from bot.review.card_data import card_of
 from bot.util.errors import UsageError
 from tests.factories import mapped_pair, set_state, store
 from tests.review.samples import records, states
@@ -16,7 +16,7 @@ from tests.review.samples import records, states
 @pytest.fixture
 def take_in(engine, settings):
     """Imports a row for each side, as far as there are decisions."""
-    rows = [*decision_sheet.rows(card_of(record, settings) for record in store(engine, mapped_pair()))]
+    rows = [*decision_sheet_columns.rows(card_of(record, settings) for record in store(engine, mapped_pair()))]
 
     def run(*decisions, **options):
         filled = (f"{row.partition(',')[0]},{said}\n" for row, said in zip(rows, decisions, strict=False))

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from bot.domain.gaps import Gap, Lack
 from bot.domain.places import Place
 from bot.exchange import coverage_tables
-from bot.exchange.decision_sheet import key_fingerprint
-from bot.store.coverage import Counts, PlaceCoverage
+from bot.exchange.decision_sheet_columns import key_fingerprint
+from bot.store.coverage_queries import Counts, PlaceCoverage
 from tests.exchange.sheets import edited
 from tests.factories import DOUBT, arden, mapped_pair, proposal, skipped, store
 from tests.review.samples import MARKUP, records

@@ -19,14 +19,14 @@ from bot.domain.evidence import ApprovedBack, Quote, Stance, StatementBack
 from bot.domain.proposals import Reason
 from bot.domain.statement_json import snak
 from bot.exchange import csv_and_json, export, wikitext
+from bot.review.card_data import card_of
 from bot.review.card_html import full_card
-from bot.review.cards import card_of
 from bot.store import queue
 from bot.store.database import writing
 from bot.store.decisions import Reviewer, Seen
-from bot.store.policy import Policy
 from bot.store.queue import Filter, Queue
 from bot.store.schema import now, runs
+from bot.store.write_policy import Policy
 from tests.edits.site import claim
 from tests.factories import DOUBT, WIKI, mapped_pair, proposal, store
 from tests.review.samples import MARKUP, hostile, parse, suburb, text_of, waiting

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from bot.domain.compass import Direction
 from bot.domain.proposals import State
 from bot.domain.tasks import TaskName
-from bot.exchange import decision_sheet
-from bot.exchange.decision_import import import_decisions
-from bot.review.cards import card_of
+from bot.exchange import decision_sheet_columns
+from bot.exchange.decision_sheet_import import import_decisions
+from bot.review.card_data import card_of
 from bot.store.database import connect
 from bot.util.errors import UsageError
 from tests.exchange.sheets import edited
@@ -29,8 +29,8 @@ DECIDED = ["approved", "approved", "rejected", "open", "approved"]
 @pytest.fixture
 def exported(engine, settings):
     store(engine, waiting(4))
-    return decision_sheet.HEADER + "".join(
-        decision_sheet.rows(card_of(record, settings) for record in store(engine, [suburb()]))
+    return decision_sheet_columns.HEADER + "".join(
+        decision_sheet_columns.rows(card_of(record, settings) for record in store(engine, [suburb()]))
     )
 
 
@@ -171,7 +171,7 @@ def test_the_rest_of_a_sheet_can_be_imported_where_a_proposal_has_changed(engine
     Path("sheet.csv").write_text(edited(exported, FILLED_IN), "utf-8")
     assert "add --skip-changed" in borderbot("import", "sheet.csv", status=2).stderr
     done = borderbot("import", "sheet.csv", "--skip-changed")
-    assert "left out decision_sheet.csv, line 2" in done.stderr
+    assert "left out decision_sheet_columns.csv, line 2" in done.stderr
     assert states(engine) == ["open", *DECIDED[1:]]
 
 
@@ -186,7 +186,9 @@ def test_a_refused_import_does_not_say_that_an_objection_was_noted(engine, expor
 
 def test_a_correction_of_another_editor_is_approved_only_by_itself(engine, settings, take_in):
     cards = store(engine, waiting(2, task=TaskName.CORRECTIONS, replaces=(Direction.S,)))
-    exported = decision_sheet.HEADER + "".join(decision_sheet.rows(card_of(record, settings) for record in cards))
+    exported = decision_sheet_columns.HEADER + "".join(
+        decision_sheet_columns.rows(card_of(record, settings) for record in cards)
+    )
     with pytest.raises(UsageError, match=r"line 2: .* approve it by itself"):
         take_in(edited(exported, [{"decision": "approve"}] * 2))
     assert take_in(edited(exported, [{"decision": "approve"}, {"decision": "reject"}])) == {

@@ -11,11 +11,11 @@ from bot.domain.compass import Direction
 from bot.domain.evidence import STAND_INS, Bearing, Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Reason, TaskName
+from bot.review.card_data import card_of
 from bot.review.card_html import full_card
-from bot.review.cards import card_of
-from bot.review.translation import compass_in_english
+from bot.review.passage_in_english import compass_in_english
 from bot.review.web.app import create_app
-from bot.store.policy import Status
+from bot.store.write_policy import Status
 from tests.factories import DOUBT, proposal, store
 from tests.review.samples import MARKUP, parse, post, russian, states, suburb, text_of, waiting
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.review.maps.region import STAGES, WIDTH, chart, stage_of
-from bot.store.coverage import Counts, Coverage, MapSquare
-from bot.store.coverage_counts import count_stale
-from bot.store.policy import Policy
+from bot.store.coverage_counting import count_stale
+from bot.store.coverage_queries import Counts, Coverage, MapSquare
+from bot.store.write_policy import Policy
 from tests.factories import arden, store
 from tests.review.samples import JSON, hostile, parse, post, states, text_of
 from tests.snapshots import kelmar

@@ -13,9 +13,9 @@ from bot.domain.write_thresholds import TOO_NEW
 from bot.review.border_rows import LISTS
 from bot.review.web.app import create_app
 from bot.settings import Settings
-from bot.store import coverage, statistics
+from bot.store import coverage_queries, statistics
 from bot.store.findings import coming_directions
-from bot.store.policy import Policy
+from bot.store.write_policy import Policy
 from tests.factories import DOUBT, WIKI, mapped_pair, proposal, set_state, store
 from tests.review.samples import MARKUP, hostile, parse, post, records, states, text_of
 from tests.snapshots import polygon, rectangle
@@ -235,7 +235,7 @@ def test_the_map_draws_shapes_with_names_and_links_even_after_the_work_is_done(e
 
 
 def test_a_dot_of_many_places_leads_to_them(engine, client, monkeypatch):
-    monkeypatch.setattr(coverage, "MOST_CELLS", 150)
+    monkeypatch.setattr(coverage_queries, "MOST_CELLS", 150)
     spots = [Place(f"Q{n + 70}", "Arden", (n % 20, n // 20)) for n in range(400)]
     store(engine, [replace(proposal(), subject=spot) for spot in spots])
     link = parse(client.get("/coverage").text).find(".//figure/{*}svg/{*}a").get("href")

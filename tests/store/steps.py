@@ -7,16 +7,16 @@ from bot.domain.proposals import TaskName
 from bot.domain.statement_json import extended, item_snak, snak
 from bot.exchange.approval_report import ApprovalReport
 from bot.exchange.quickstatements import commands
-from bot.review.cards import card_of
+from bot.review.card_data import card_of
 from bot.settings import Settings
 from bot.store import statistics
 from bot.store.database import writing
 from bot.store.decisions import Refusal, Reviewer, Seen
-from bot.store.policy import WRITABLE, Policy
 from bot.store.queue import Filter, Queue, pending
 from bot.store.runs import Run, SubjectReading
 from bot.store.schema import metadata
 from bot.store.statistics import read_status
+from bot.store.write_policy import WRITABLE, Policy
 from tests.factories import WIKI, proposal, store
 from tests.review.samples import records
 

@@ -10,8 +10,8 @@ from bot.domain.proposals import ARTICLE_CONTRADICTS, MAP_CONTRADICTS
 from bot.exchange.quickstatements import commands
 from bot.settings import Gate, Settings
 from bot.store.database import connect
-from bot.store.policy import WRITABLE, Policy, Status
 from bot.store.queue import Filter, Queue
+from bot.store.write_policy import WRITABLE, Policy, Status
 from tests.factories import DOUBT, WIKI, proposal, store
 
 QUOTE, BEARING = proposal().evidence

@@ -9,13 +9,13 @@ from bot.domain.compass import PRINCIPAL_POINTS, Direction
 from bot.domain.places import Absence, Place
 from bot.domain.proposals import HAS_DIRECTION, Reason, State, TaskName
 from bot.settings import Gate, Settings
-from bot.store import coverage, reviewers, statistics
-from bot.store.coverage import Counts, Coverage
-from bot.store.coverage_counts import refresh
+from bot.store import coverage_queries, reviewers, statistics
+from bot.store.coverage_counting import refresh
+from bot.store.coverage_queries import Counts, Coverage
 from bot.store.database import connect, writing
 from bot.store.decisions import Refusal, Reviewer, Seen
-from bot.store.policy import Policy
 from bot.store.runs import discard
+from bot.store.write_policy import Policy
 from tests.factories import WIKI, arden, proposal, set_state, skipped, store
 from tests.review.samples import records, states
 from tests.store.steps import answers
@@ -84,8 +84,8 @@ def test_a_home_of_the_first_release_has_its_coverage(opened):
 
 @pytest.mark.parametrize("fine_grid_up_to", [1000, 0])
 def test_a_map_of_many_places_has_few_cells_and_loses_no_border(database, monkeypatch, fine_grid_up_to):
-    monkeypatch.setattr(coverage, "MOST_CELLS", 20)
-    monkeypatch.setattr(coverage, "FINE_GRID_UP_TO", fine_grid_up_to)
+    monkeypatch.setattr(coverage_queries, "MOST_CELLS", 20)
+    monkeypatch.setattr(coverage_queries, "FINE_GRID_UP_TO", fine_grid_up_to)
     rng = random.Random(1)
     points = [(rng.uniform(-30, 30), rng.uniform(-30, 30)) for _ in range(99)] + [None]
     store(database, [replace(proposal(), subject=Place(f"Q{n + 10}", "Arden", at)) for n, at in enumerate(points)])

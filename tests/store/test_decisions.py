@@ -11,11 +11,11 @@ from bot.domain.compass import Direction
 from bot.domain.places import Absence
 from bot.domain.proposals import NOT_STATED, Reason, State, TaskName
 from bot.settings import Settings
-from bot.store import reviewers
+from bot.store import queue, reviewers
 from bot.store.database import connect
 from bot.store.decisions import Overtaken
-from bot.store.policy import WRITABLE, Policy
 from bot.store.queue import Filter, Queue
+from bot.store.write_policy import WRITABLE, Policy
 from tests.factories import proposal, set_state, store
 from tests.review.samples import records, states, waiting
 from tests.store.steps import act, dispute
@@ -143,14 +143,14 @@ def test_cards_are_handed_to_one_holder_until_they_lapse(database, monkeypatch):
     first = store(database, waiting(8))[:2]
 
     def hand_out(holder):
-        return [record.id for record in reviewers.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)]
+        return [record.id for record in queue.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)]
 
     with ThreadPoolExecutor(3) as pool:
         handed = list(pool.map(hand_out, "ABC"))
     assert len({id_ for ids in handed for id_ in ids}) == sum(map(len, handed)) >= 5
     for holder in "ABC":
-        reviewers.release(database, holder)
-    monkeypatch.setattr(reviewers, "HELD_FOR", timedelta(0))
+        queue.release(database, holder)
+    monkeypatch.setattr(queue, "HELD_FOR", timedelta(0))
     assert hand_out("A") == hand_out("B") == [1, 2]
 
 

@@ -21,17 +21,17 @@ import pytest
 import sqlalchemy as sa
 
 from bot.domain.write_thresholds import MIRROR_VETOED
-from bot.exchange.decision_import import import_decisions
+from bot.exchange.decision_sheet_import import import_decisions
 from bot.settings import Settings
 from bot.store.backups import back_up, restore
-from bot.store.coverage import Coverage
-from bot.store.coverage_counts import refresh
+from bot.store.coverage_counting import refresh
+from bot.store.coverage_queries import Coverage
 from bot.store.database import connect, writing
 from bot.store.decisions import Reviewer, Seen
 from bot.store.migrations import migrate
-from bot.store.policy import OLDER_READER, Policy, Status
 from bot.store.queue import Filter
 from bot.store.statistics import read_status
+from bot.store.write_policy import OLDER_READER, Policy, Status
 from bot.util.errors import UsageError
 from tests.conftest import BORDERBOT
 from tests.edits.operator import Operator

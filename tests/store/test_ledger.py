@@ -17,9 +17,9 @@ from bot.store import edits, reviewers
 from bot.store.batches import Batch
 from bot.store.database import writing
 from bot.store.edits import Clearance, Ledger
-from bot.store.policy import Policy
 from bot.store.schema import batches, now
 from bot.store.statistics import read_status
+from bot.store.write_policy import Policy
 from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records
 from tests.store.steps import edit_of, intend, write

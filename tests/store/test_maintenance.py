@@ -10,9 +10,9 @@ from bot.pipeline.pruning import prune
 from bot.settings import Settings
 from bot.store.database import open_database, writing
 from bot.store.findings import last_results
-from bot.store.policy import Policy
 from bot.store.runs import Run, discard
 from bot.store.schema import now, runs
+from bot.store.write_policy import Policy
 from bot.util.errors import UsageError
 from tests.factories import WIKI, proposal, set_state, store
 from tests.review.samples import records, states

@@ -9,7 +9,7 @@ from bot.settings import Settings
 from bot.settings.editing import Editing
 from bot.store.batches import Batch
 from bot.store.edits import Ledger, reopen
-from bot.store.policy import Policy
+from bot.store.write_policy import Policy
 from tests.factories import DOUBT, WIKI, proposal, store
 from tests.review.samples import records, states
 from tests.store.steps import act, dispute, intend, verdict, write

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from bot.domain.proposals import READER, State, TaskName
 from bot.domain.write_thresholds import LOW_CONFIDENCE, MIRROR_VETOED, decide
-from bot.review.cards import card_of
+from bot.review.card_data import card_of
 from bot.settings import Gate, Model, Settings
 from bot.store import statistics
 from bot.store.database import connect
-from bot.store.policy import NEEDS_REVIEW, OLDER_READER, OTHER_MODEL, Policy, Status
 from bot.store.queue import Filter, Queue
 from bot.store.statistics import read_status
+from bot.store.write_policy import NEEDS_REVIEW, OLDER_READER, OTHER_MODEL, Policy, Status
 from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.samples import records
 from tests.store.steps import answers

@@ -11,8 +11,8 @@ from bot.settings import Gate, Settings
 from bot.store import reviewers, statistics
 from bot.store.database import writing
 from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
-from bot.store.policy import Policy, Status
 from bot.store.queue import COUNTED, Filter, Queue
+from bot.store.write_policy import Policy, Status
 from tests.factories import DOUBT, proposal, set_state, store
 from tests.review.samples import records, states, suburb, waiting
 

@@ -11,8 +11,8 @@ from bot.pipeline.run import Pipeline
 from bot.settings import Settings
 from bot.sources.snapshot import Snapshot
 from bot.store.findings import last_results
-from bot.store.policy import GAINSAID, OLDER_READER, Policy
 from bot.store.runs import Run
+from bot.store.write_policy import GAINSAID, OLDER_READER, Policy
 from bot.util.stopping import Stop
 from tests.factories import DOUBT, proposal, set_state, store
 from tests.review.samples import records, states

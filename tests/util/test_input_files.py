@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from bot.evaluation.gold_file import read_labels
-from bot.exchange import decision_sheet
+from bot.exchange import decision_sheet_columns
 from bot.partof.sentence_files import questions
 from bot.scope.item_lists import read_list
 from bot.settings.loading import load_settings
@@ -24,7 +24,7 @@ FILES = {
     "items.csv": ("title;n\nKöln;1\n", lambda path: read_list(path)[0].title),
     "sheet.csv": (
         "key,decision,directions,comment\np1,reject,,Köln\n",
-        lambda p: next(decision_sheet.read(p)).cells["comment"],
+        lambda p: next(decision_sheet_columns.read(p)).cells["comment"],
     ),
     "config.yaml": ("review:\n  name: Köln\n", lambda path: load_settings(path).review.name),
     "sentences.txt": ("Köln ist eine Stadt.\n", lambda path: next(questions(path)).text.split()[0]),
@@ -64,7 +64,7 @@ def test_any_bytes_are_a_list_or_a_message(data):
 def test_a_sheet_that_libreoffice_has_opened_and_saved(path):
     """The files are what LibreOffice 7.4 made of one filled-in export."""
     filled_in = itemgetter("key", "decision", "directions", "comment")
-    assert [filled_in(row.cells) for row in decision_sheet.read(path)] == [
+    assert [filled_in(row.cells) for row in decision_sheet_columns.read(path)] == [
         ("p1-1-0123abcd", "approve", "north", ""),
         ("p2-1-12e45678", "approve", "NE, east", ""),
         ("p3-2-00000001", "reject", "west", 'an old; "border",\nsee the talk page'),
@@ -86,7 +86,7 @@ def workbook(*rows):
 def test_a_workbook_reads_as_its_open_sheet():
     names = read_list(workbook(["Land", "Einwohner"], ["Paris, Texas", 24476], [], ["東京", 1.4e7]))
     assert [name.title for name in names] == ["Paris, Texas", "東京"]
-    [row] = decision_sheet.read(
+    [row] = decision_sheet_columns.read(
         workbook(["key", "decision", "directions", "comment"], ["p1", "reject", None, 'a "b";\nc'])
     )
     assert row.cells == {"key": "p1", "decision": "reject", "directions": "", "comment": 'a "b";\nc'}

@@ -7,7 +7,7 @@ from bot.domain.proposals import State, TaskName
 from bot.settings import Settings
 from bot.store import spot_checks
 from bot.store.database import writing
-from bot.store.policy import Policy
+from bot.store.write_policy import Policy
 from tests.factories import set_state
 
 

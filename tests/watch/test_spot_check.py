@@ -15,7 +15,7 @@ from bot.settings import Settings
 from bot.store import spot_checks
 from bot.store.database import writing
 from bot.store.decisions import Refusal
-from bot.store.policy import Policy
+from bot.store.write_policy import Policy
 from tests.factories import DOUBT, WIKI, proposal, set_state, store
 from tests.review.chromium import chromium
 from tests.review.visitors import Visitors

@@ -42,7 +42,7 @@ def apply(
     from bot.cli.perform_edits import apply_pending
     from bot.edits.due_edits import Sample
     from bot.store.database import open_database
-    from bot.store.policy import WRITABLE
+    from bot.store.write_policy import WRITABLE
 
     engine = open_database(settings := settings_from(config))
     wanted = choice.filter(engine, WRITABLE, WRITABLE)
@@ -120,8 +120,8 @@ def status(
 
     from bot.cli.printing.edits import show_status
     from bot.store.database import open_database
-    from bot.store.policy import Policy
     from bot.store.statistics import read_status
+    from bot.store.write_policy import Policy
 
     settings = settings_from(config)
     found = read_status(open_database(settings), Policy.of(settings), last)

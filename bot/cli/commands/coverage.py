@@ -57,15 +57,15 @@ def coverage(
       borderbot coverage --gaps -o gaps.csv
     """
     from bot.exchange import coverage_tables as listings
-    from bot.review.cards import percent
+    from bot.review.card_data import percent
     from bot.scope.options import Scope
     from bot.sources.base import Wanted
     from bot.sources.live_or_snapshot import open_source
     from bot.store import statistics
-    from bot.store.coverage import Coverage, all_gaps, count_missing
-    from bot.store.coverage_counts import OF_BORDERS, refresh
+    from bot.store.coverage_counting import OF_BORDERS, refresh
+    from bot.store.coverage_queries import Coverage, all_gaps, count_missing
     from bot.store.database import open_database
-    from bot.store.policy import WRITABLE, Policy
+    from bot.store.write_policy import WRITABLE, Policy
 
     form, settings = format_for(output, form, SUFFIXES, CoverageFormat.TABLE), settings_from(config)
     engine = open_database(settings)

@@ -85,7 +85,7 @@ def _last_read(item: str, task: TaskName | None, settings: "Settings") -> "LastR
     from bot.scope.name_parsing import ItemName, ambiguous
     from bot.store.database import open_database
     from bot.store.findings import last_results, subjects_labelled
-    from bot.store.policy import Policy
+    from bot.store.write_policy import Policy
 
     engine, name = open_database(settings), ItemName.parse(item, "ITEM")
     subjects = [name.item] if name.item else subjects_labelled(engine, name.title)

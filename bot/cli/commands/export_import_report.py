@@ -17,7 +17,7 @@ from bot.util.errors import UsageError
 from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
-    from bot.review.cards import Card
+    from bot.review.card_data import Card
 
 commands = typer.Typer()
 
@@ -65,8 +65,8 @@ def export(
     """
     from bot.exchange.export import export
     from bot.store.database import open_database
-    from bot.store.policy import WRITABLE, Policy, Status
     from bot.store.queue import Queue
+    from bot.store.write_policy import WRITABLE, Policy, Status
 
     form = format_for(output, form, SUFFIXES, ExportFormat.CSV)
     current = tuple(status for status in Status if status not in (Status.WITHDRAWN, Status.SILENT))
@@ -117,7 +117,7 @@ def import_(
       borderbot import decisions.csv --as Example
     """
     from bot.exchange import spot_check_sheet
-    from bot.exchange.decision_import import import_decisions
+    from bot.exchange.decision_sheet_import import import_decisions
     from bot.store.database import open_database
 
     def leave_out(row: str) -> None:

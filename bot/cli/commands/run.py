@@ -77,8 +77,8 @@ def run(
     if write and not stop:
         from bot.cli.perform_edits import apply_pending
         from bot.store.database import open_database
-        from bot.store.policy import WRITABLE
         from bot.store.queue import Filter
+        from bot.store.write_policy import WRITABLE
 
         wanted = Filter(WRITABLE, run=run_id)
         apply_pending(open_database(settings), settings, wanted, max_edits, stop=stop, announced=True)

@@ -132,7 +132,7 @@ def spot_check(
     from bot.exchange.spot_check_sheet import lines
     from bot.store import spot_checks
     from bot.store.database import open_database
-    from bot.store.policy import Policy
+    from bot.store.write_policy import Policy
 
     settings = common.settings_from(config)
     engine, policy = open_database(settings), Policy.of(settings)

@@ -14,8 +14,8 @@ from bot.util.terminal_text import printable
 if TYPE_CHECKING:
     from bot.scope.options import Scope
     from bot.store.database import Engine
-    from bot.store.policy import Status
     from bot.store.queue import Filter
+    from bot.store.write_policy import Status
 
 Items = Annotated[
     list[str] | None, typer.Argument(metavar="[ITEM]...", help="Only these places' proposals: QIDs, URLs or labels.")
@@ -91,7 +91,7 @@ def known_run(engine: "Engine", run: int | None) -> int | None:
 def known_regions(engine: "Engine", names: Sequence[str]) -> tuple[str, ...]:
     """The regions as a filter takes them. One that no run has met gets a warning."""
     from bot.domain.places import as_item_id
-    from bot.store.coverage import is_region
+    from bot.store.coverage_queries import is_region
 
     regions = tuple(as_item_id(name.strip()) or name for name in names)
     if not all(map(str.strip, regions)):  # as from a variable that is not set; it must not mean "everywhere"

@@ -14,9 +14,9 @@ from bot.store import statistics
 from bot.store.borders import Record
 from bot.store.database import Engine
 from bot.store.edits import Addition
-from bot.store.policy import Policy
 from bot.store.queue import Filter
 from bot.store.statistics import Overview
+from bot.store.write_policy import Policy
 from bot.util.terminal_text import printable
 
 if TYPE_CHECKING:
