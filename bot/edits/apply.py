@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from bot.domain.edit_outcomes import Doubted, Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
+from bot.domain.edit_outcomes import Excluded, Invalid, Outcome, Paused, ReviewerBlocked, Setback
 from bot.domain.edits import Edit, Purpose, Step
 from bot.domain.statement_json import Json, find_statement
 from bot.domain.tasks import TaskName
-from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.edits import edit_summary
 from bot.edits.change_interface import Change, change_for
 from bot.edits.checks.cited_articles import Articles, with_reference
@@ -17,6 +16,7 @@ from bot.edits.checks.neighbour_and_deleted_items import check_other_items
 from bot.edits.checks.property_constraints import Constraints
 from bot.edits.checks.recent_reverts import check_reverts
 from bot.edits.checks.removal_grounds import RemovalGrounds
+from bot.edits.checks.reviewer_vetoes import unseen_veto
 from bot.edits.checks.statement_age import StatementAge
 from bot.edits.checks.stop_and_talk_pages import note_messages, read_stop_pages
 from bot.edits.due_edits import Plan
@@ -75,7 +75,7 @@ class Apply:
         self._check_reverts(NAMES_PER_REQUEST)
         if item in self._excluded():
             raise Setback(Excluded(f"{item} is on the exclusion list"))
-        records = self._sift(records, _vetoed_unseen)
+        records = self._sift(records, self._veto)
         records = self._sift(records, self._pauses(records))
         merges = merges_behind(repository, records)
         entity = with_present_ids(repository.entity(item), merges)
@@ -121,6 +121,10 @@ class Apply:
         inferred_from = self._settings.ids.inferred_from
         return "missing" not in self._repository.entities([inferred_from])[inferred_from]
 
+    def _veto(self, record: Record) -> Outcome | None:
+        with self.runner.batch.engine.connect() as connection:
+            return unseen_veto(connection, record)
+
     def _pauses(self, records: Sequence[Record]) -> Callable[[Record], Outcome | None]:
         """Look for new talk messages, which like too many errors stop what nobody has reviewed."""
         if all(record.is_reviewed for record in records):
@@ -160,8 +164,3 @@ class Apply:
         if stop_pages.halt:
             raise Setback(stop_pages.halt)
         return stop_pages.excluded
-
-
-def _vetoed_unseen(record: Record) -> Outcome | None:
-    """An approval by a sample does not outweigh a person's "no" to the other side of the border."""
-    return Doubted(MIRROR_VETOED) if record.facts.mirror_vetoed and not record.is_reviewed else None

@@ -17,11 +17,11 @@ from bot.domain.proposals import Proposal
 from bot.domain.references import GREGORIAN, all_references, copied_qualifiers, quotes_for
 from bot.domain.statement_json import Json, entity_in
 from bot.domain.tasks import TaskName
-from bot.domain.write_thresholds import MIRROR_VETOED
 from bot.edits.change_interface import change_for
 from bot.edits.checks.item_history import RemovedBefore
 from bot.edits.checks.merged_items import merges_behind, with_present_ids
 from bot.edits.checks.neighbour_and_deleted_items import check_other_items
+from bot.edits.checks.reviewer_vetoes import unseen_veto
 from bot.edits.checks.statement_age import StatementAge
 from bot.edits.saving.wikibase_requests import Reader, deleted_or_merged
 from bot.review.card_data import Card, card_of, status_in_words
@@ -59,7 +59,8 @@ def commands(
         cards = {record.id: card_of(record, settings, policy=queue.policy) for record in records}
         obstacles = {
             it.id: _unfit(cards[it.id], it.proposal)
-            or ("" if it.is_reviewed else MIRROR_VETOED if it.facts.mirror_vetoed else stopped[it.proposal.task])
+            or (veto.detail if (veto := unseen_veto(queue.connection, it)) else "")
+            or ("" if it.is_reviewed else stopped[it.proposal.task])
             or _outdated(it, readings.get(it.id), trust_snapshot)
             for it in records
         }

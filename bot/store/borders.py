@@ -187,6 +187,14 @@ def mirror_of(connection: sa.Connection, record: Record) -> Record | None:
     return next(iter(fetch(connection, query)), None)
 
 
+def is_pair_denied(connection: sa.Connection, record: Record) -> bool:
+    """Whether a "no border today" stands for either side, in any task."""
+    ends = ends_of(record.proposal)
+    sides = (proposals.c.subject.in_(ends), proposals.c.target.in_(ends), proposals.c.subject != proposals.c.target)
+    query = sa.select(proposals.c.id).where(*sides, proposals.c.denied, proposals.c.wiki == record.wiki)
+    return connection.scalar(query.limit(1)) is not None
+
+
 def of_places(task: TaskName, places: Collection[str]) -> sa.ColumnElement[bool]:
     """The rows that a reading of these places speaks of."""
     own = among(proposals.c.subject, places)

@@ -7,7 +7,9 @@ import pytest
 from bot.domain.compass import Direction
 from bot.domain.proposals import State
 from bot.domain.statement_json import entity_in, item_snak, snak
-from bot.store.database import connect
+from bot.store.database import connect, writing
+from bot.store.decisions import Reviewer, Seen
+from tests import factories
 from tests.edits.operator import Operator
 from tests.edits.pairs import DAY, borders, cited, remove, rewrite
 from tests.edits.site import claim
@@ -198,3 +200,16 @@ def test_rewriting_the_value_after_a_merge_is_no_revert(site, operator, alone):
     rewrite(site, alone.subject, mainsnak=item_snak(site.ids["shares_border"], site.wiki.new_item()))
     operator.apply()
     assert operator.state(alone) is State.REVERTED
+
+
+@pytest.mark.parametrize("approved_before", [False, True])
+def test_a_border_that_was_denied_in_another_task_is_not_mirrored_unseen(site, operator, alone, approved_before):
+    [theirs] = operator.store(factories.proposal(alone.target.id, alone.subject.id))
+    with writing(operator.engine) as connection:
+        Reviewer(connection, "Ada", ()).deny_border(Seen.of(operator.record(theirs)))
+    if approved_before:
+        operator.review(alone)
+    assert (operator.apply().outcomes, site.front.writes) == ({"sent to review": 1}, [])
+
+    operator.review(alone)
+    assert operator.apply().outcomes == {"saved": 1}
