@@ -94,7 +94,9 @@ def on_proposals(count: int) -> Rows:
         yield timed("backup copy.db")
         yield timed("restore copy.db", database="sqlite:///restored.db")
         database.add_old_run()
-        yield timed("run --task map --limit 1", "`run` on one place, which first prunes an old run", keep_days="30")
+        Path("grid").mkdir()
+        scale.generate(Path("grid"), 8, stating=0)
+        yield timed("run --snapshot grid", "A `run` on four places that prunes an old run of all", keep_days="30")
         yield timed("reopen " + " ".join(map(item, range(0, count // 5, 50))), "`reopen` of one place in 50")
         yield timed("discard 1", "`discard` of all that wait")
         yield timed("demo")
@@ -128,8 +130,8 @@ def on_the_wikis(count: int) -> Rows:
 TABLES = {
     "proposals": ("With so many waiting proposals", (100, 100_000), on_proposals),
     "places": ("With so many places, of one border each", (200, 200_000), on_places),
-    "snapshot": ("On a snapshot of so many statements", (200, 20_000), on_a_snapshot),
-    "wikis": ("On wikis with so many places", (100, 1000), on_the_wikis),
+    "snapshot": ("On a snapshot of so many statements", (200, 10_000), on_a_snapshot),
+    "wikis": ("On wikis with so many places", (50, 500), on_the_wikis),
 }
 
 

@@ -1,6 +1,6 @@
 """How fast each page of the review answers, on a small and a large generated database, and in how much memory.
 
-    python -m benchmarks.review [--only places] [--scale 0.1] [--requests 40] [--database URL] > tables.md
+    python -m benchmarks.review [--only places] [--scale 0.1] [--requests 30] [--database URL] > tables.md
 
 A figure is the 95th percentile, after one request that is not counted. The targets are 100 ms among the proposals,
 200 ms among the places, 200 MiB, and no torch. Reads /proc, so it needs Linux.
@@ -156,7 +156,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=TABLES, action="append", help="one of the tables")
     parser.add_argument("--scale", type=float, default=1, help="a factor on the size of the large databases")
-    parser.add_argument("--requests", type=int, default=40, help="of each kind")
+    parser.add_argument("--requests", type=int, default=30, help="of each kind")
     parser.add_argument("--database", default="", help="an empty one, for the large size of one table; default: SQLite")
     options = parser.parse_args()
     for title, (small, large), pages in map(TABLES.__getitem__, options.only or TABLES):

@@ -84,7 +84,7 @@ def _with_records(
     """Fetched many at a time. A key that comes again is looked up anew, since its first row may have changed it."""
     for chunk in chunked(rows, 500):
         some = [(row, int(row.key["id"]) if row.key else 0) for row in chunk]
-        records = {record.id: record for record in with_ids(connection, (id_ for _, id_ in some))}
+        records = {record.id: record for record in with_ids(connection, (id_ for _, id_ in some), outlines=False)}
         yield from ((row, records.pop(id_, None) or find_record(connection, id_)) for row, id_ in some)
 
 

@@ -143,8 +143,11 @@ def ends_of(proposal: Proposal) -> Ends:
     return proposal.subject.id, proposal.target.id if proposal.target else ""
 
 
-def fetch(connection: sa.Connection, query: sa.Select[Any], **parameters: object) -> list[Record]:
-    records = from_rows(connection.execute(query, parameters).all())
+def fetch(
+    connection: sa.Connection, query: sa.Select[Any], *, outlines: bool = True, **parameters: object
+) -> list[Record]:
+    """For `outlines`, see `unpack`."""
+    records = from_rows(connection.execute(query, parameters).all(), outlines=outlines)
     said = defaultdict(list)
     if decided := [record.id for record in records if record.decided]:
         for id_, reviewer, word, directions, *rest in connection.execute(_DECISIONS, {"ids": decided}):
@@ -168,10 +171,10 @@ def among(column: sa.ColumnElement[Any], values: Collection[object]) -> sa.Colum
     return column.in_(sa.bindparam(None, [*values], expanding=True, literal_execute=True, type_=column.type))
 
 
-def with_ids(connection: sa.Connection, ids: Iterable[int]) -> list[Record]:
+def with_ids(connection: sa.Connection, ids: Iterable[int], *, outlines: bool = True) -> list[Record]:
     """Those that exist, in the order of their ids."""
     possible = [each for each in ids if 0 < each <= LARGEST_ID]
-    found = fetch(connection, _ROWS_WITH_IDS, ids=possible) if possible else []
+    found = fetch(connection, _ROWS_WITH_IDS, outlines=outlines, ids=possible) if possible else []
     return [record for record in found if record.state is not State.UNPROPOSED]
 
 

@@ -288,11 +288,13 @@ def to_undo(
 def not_undone(engine: sa.Engine, which: UndoTarget | WatchedEdit) -> list[Addition]:
     """What these edits added, newest first, unless it has been undone."""
     with engine.connect() as connection:
-        found = additions_where(connection, which.condition()).values()
+        found = additions_where(connection, which.condition(), outlines=False).values()
     return sorted(found, key=lambda addition: (-addition.edit.id, addition.record.id))
 
 
-def additions_where(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[int, Addition]:
+def additions_where(
+    connection: sa.Connection, condition: sa.ColumnElement[bool], *, outlines: bool = True
+) -> dict[int, Addition]:
     """What was written and is not undone, by the proposal's id. The condition is on `edits` and `additions`."""
     query = sa.select(edits, additions.c.proposal_id).join(additions).where(additions.c.undone.is_(None), condition)
     decoded: dict[int, Edit] = {}
@@ -302,7 +304,7 @@ def additions_where(connection: sa.Connection, condition: sa.ColumnElement[bool]
     }
     return {
         record.id: Addition(record, made[record.id], step)
-        for record in fetch(connection, ROWS.where(among(proposals.c.id, made)))
+        for record in fetch(connection, ROWS.where(among(proposals.c.id, made)), outlines=outlines)
         for step in made[record.id].steps
         if step.proposal == record.id
     }

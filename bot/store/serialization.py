@@ -72,7 +72,7 @@ def pack(proposal: Proposal) -> bytes:
 
 
 def unpack(body: bytes, *, outlines: bool = True) -> Proposal:
-    """Without `outlines`, the outlines stay JSON, which is enough to draw or export them."""
+    """Without `outlines`, the outlines stay JSON, which is enough to show or export the proposal, not to compare it."""
     if not outlines:
         return _decode_without_outlines(_decompressed(body))
     return _in_memory.get(body) or _in_memory.setdefault(body, _decode(_decompressed(body)))

@@ -4,13 +4,13 @@ import random
 from contextlib import suppress
 
 import pytest
+from bot.store.policy import Policy
 
 from bot.domain.compass import POINTS
 from bot.settings import Settings
 from bot.store.borders import with_ids
 from bot.store.database import open_database, writing
 from bot.store.decisions import Refusal, Reviewer, Seen
-from bot.store.policy import Policy
 from bot.store.queue import DUE, any_pending, pending
 from tests import factories
 from tests.factories import DOUBT, WIKI
