@@ -171,7 +171,7 @@ def test_the_rest_of_a_sheet_can_be_imported_where_a_proposal_has_changed(engine
     Path("sheet.csv").write_text(edited(exported, FILLED_IN), "utf-8")
     assert "add --skip-changed" in borderbot("import", "sheet.csv", status=2).stderr
     done = borderbot("import", "sheet.csv", "--skip-changed")
-    assert "left out decision_sheet_columns.csv, line 2" in done.stderr
+    assert "left out sheet.csv, line 2" in done.stderr
     assert states(engine) == ["open", *DECIDED[1:]]
 
 
