@@ -73,7 +73,7 @@ class Ending(StrEnum):
 
 
 class SubjectReading(NamedTuple):
-    """All proposals for one subject, and a digest of everything that they depend on."""
+    """All proposals for one subject, and a fingerprint of everything that they depend on."""
 
     fingerprint: str
     proposals: list[Proposal]

@@ -33,7 +33,7 @@ runs = table(
     sa.Column("task", sa.String(16), nullable=False),
     sa.Column("wiki", sa.String(255), nullable=False),
     sa.Column("scope", sa.Text, nullable=False),  # in words
-    sa.Column("recipe", sa.String(32), nullable=False),  # a digest of scope, settings and code, to resume by
+    sa.Column("recipe", sa.String(32), nullable=False),  # a fingerprint of scope, settings and code, to resume by
     sa.Column("log", sa.Text, nullable=False),
     sa.Column("host", sa.String(255), nullable=False),
     sa.Column("pid", sa.Integer, nullable=False),
@@ -89,7 +89,7 @@ proposals = table(  # a row for each border; for part-of, for each place and par
     sa.Column("regions", sa.String(1000), nullable=False, server_default=""),  # "|id|label|id|label|"
     sa.Column("language", sa.String(16), nullable=False, server_default=""),  # of the article that was followed
     sa.Column("reader", sa.Integer, nullable=False, server_default="0"),  # the version of the reader that made it
-    sa.Column("models", sa.String(16), nullable=False, server_default=""),  # a digest of the models that checked it
+    sa.Column("models", sa.String(16), nullable=False, server_default=""),  # see borders.models_key
     *(sa.Column(name, sa.Double, nullable=False, server_default="0") for name in MEASURES),
     sa.UniqueConstraint("subject", "target", "kind", "wiki", name="uq_proposals_claim"),
     sa.Index(  # holds all that the filters read; on MariaDB the last two are too long for that

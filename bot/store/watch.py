@@ -39,7 +39,7 @@ class Mark(NamedTuple):
     item_revision: int
     """0 while the item is deleted."""
     statement: str
-    """A digest of the statement at that revision."""
+    """A fingerprint of the statement at that revision."""
     is_own: bool
     """Whether it still says what the bot wrote. Only then does its source matter."""
     site: str
