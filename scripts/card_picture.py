@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.review.chromium import chromium
 from tests.review.samples import review_page
 

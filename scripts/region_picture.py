@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.review.chromium import chromium
 from tests.review.samples import review_page
 from tests.servers.practice import EUROPE, practice_wikis

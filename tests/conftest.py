@@ -18,8 +18,6 @@ pytest_plugins = ["tests.needs", "tests.servers.fixtures"]
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 
-BORDERBOT = command.BORDERBOT
-
 done_once.reuse_results()
 os.environ["no_proxy"] = "127.0.0.1," + os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
 _numbers = itertools.count()
@@ -96,7 +94,9 @@ def borderbot():
 @pytest.fixture(params=["sqlite", "mariadb"])
 def database(request, tmp_path):
     """An engine on an empty, migrated database of each kind."""
-    url = f"sqlite:///{tmp_path}/test.db" if request.param == "sqlite" else request.getfixturevalue("mariadb_url")
-    engine = connect(url)
+    if request.param == "sqlite":
+        engine = connect(f"sqlite:///{tmp_path}/test.db")
+    else:
+        engine = connect(request.getfixturevalue("mariadb").new_migrated_database())
     yield engine
     engine.dispose()

@@ -9,7 +9,7 @@ import pytest
 from bot.store.database import open_database
 from bot.store.statistics import read_status
 from bot.store.write_policy import Policy
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.snapshots import kelmar
 
 

@@ -12,7 +12,7 @@ import pytest
 from bot.domain.proposals import State
 from bot.store.database import writing
 from bot.store.schema import sightings
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.edits.operator import Operator
 from tests.edits.site import Wiki, open_site
 from tests.servers.wikibase import OAUTH, PASSWORD, faults

@@ -38,10 +38,10 @@ def snapshot(site, borders, tmp_path):
 def test_from_run_to_undo_the_statements_end_as_they_were(site, borders, snapshot, borderbot):
     before = [site.statement(each) for each in borders]
 
-    done = borderbot("run", "--snapshot", snapshot, "--write")
+    done = borderbot("run", "--snapshot", snapshot, "--write", installed=True)
 
     assert [site.directions(each) for each in borders] == [["north"], ["east"]]
-    borderbot("undo", re.search(r"Batch (\w+):", done.stdout)[1], "--write")
+    borderbot("undo", re.search(r"Batch (\w+):", done.stdout)[1], "--write", installed=True)
     assert [site.statement(each) for each in borders] == before
 
 

@@ -15,7 +15,7 @@ import pytest
 from bot.pipeline.shards_and_chunks import CHUNK
 from bot.store.borders import RECORDS, fetch
 from bot.store.database import connect
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.servers.wikibase import Wikibase, faults
 from tests.sources.world import build_grid, entity
 

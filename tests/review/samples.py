@@ -8,7 +8,7 @@ from bot.domain.evidence import Check, Hierarchy, Quote, Span, Stance
 from bot.domain.places import Place
 from bot.domain.proposals import Proposal, Reason, TaskName
 from bot.store.borders import RECORDS, fetch
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.factories import DOUBT, proposal
 from tests.servers.process import ServerProcess, free_port
 

@@ -37,13 +37,12 @@ def test_by_keyboard_alone_and_then_apply_writes_exactly_what_was_approved(
 
 def test_the_next_card_is_there_before_the_server_answers(engine, visitors):
     store(engine, waiting(3))
-    ada, held = visitors.visit().read(), []
+    ada, held = visitors.visit(routed=True).read(), []
     ada.page.route("**/approve", lambda route: held.append(route))
-    expect(ada.press("a").heading).to_have_text("Brill 2 lies north of Arden 2")
+    with ada.page.expect_request("**/approve"):
+        expect(ada.press("a").heading).to_have_text("Brill 2 lies north of Arden 2")
     ada.press(1000, "r", 1000, "a")  # the third card has not been seen, so the last key must do nothing
     assert states(engine) == ["open"] * 3
-    while not held:
-        ada.page.wait_for_timeout(10)
     held[0].continue_()
     expect(ada.heading).to_have_text("Brill 3 lies north of Arden 3")
     assert states(engine) == ["approved", "rejected", "open"]
@@ -51,7 +50,7 @@ def test_the_next_card_is_there_before_the_server_answers(engine, visitors):
 
 def test_a_decision_that_was_lost_is_said_and_stops_the_review(engine, visitors):
     store(engine, waiting(2))
-    ada = visitors.visit().read()
+    ada = visitors.visit(routed=True).read()
     ada.page.route("**/approve", lambda route: route.abort())
     expect(ada.press("a").warnings).to_contain_text("Brill 1 lies north of Arden 1: Your decision may not have been")
     expect(ada.heading).to_contain_text("Brill 1")
@@ -62,7 +61,7 @@ def test_a_decision_that_was_lost_is_said_and_stops_the_review(engine, visitors)
 
 def test_after_a_network_cut_the_correction_and_its_note_can_be_sent_again(engine, visitors):
     store(engine, waiting(2))
-    ada = visitors.visit().read().press("c", "9", "w")
+    ada = visitors.visit(routed=True).read().press("c", "9", "w")
     ada.page.keyboard.type("a river")
     ada.page.route("**/approve", lambda route: route.abort(), times=1)
     ada.button("Approve correction").click()
@@ -75,7 +74,7 @@ def test_after_a_network_cut_the_correction_and_its_note_can_be_sent_again(engin
 
 def test_a_refused_correction_stays_on_the_screen_with_its_note(engine, visitors):
     store(engine, waiting(2))
-    ada = visitors.visit().read()
+    ada = visitors.visit(routed=True).read()
     ada.page.locator("#note").fill("all round")
     ada.page.route("**/judged*", lambda route: None)  # the reviewer is quicker than the question about opposites
     ada.press("Escape", "2", "a")
@@ -90,7 +89,7 @@ def test_a_refused_correction_stays_on_the_screen_with_its_note(engine, visitors
 @pytest.mark.parametrize("fail", [lambda route: route.abort(), lambda route: route.fulfill(status=503)])
 def test_evidence_that_could_not_be_loaded_is_said_and_the_old_confidence_goes(engine, visitors, fail):
     store(engine, waiting(1))
-    ada = visitors.visit().read()
+    ada = visitors.visit(routed=True).read()
     confidence = ada.page.get_by_text("confidence 99.9%")
     expect(confidence).to_be_visible()
     ada.page.route("**/judged*", fail)

@@ -12,7 +12,7 @@ from bot.review.web.app import create_app
 from bot.settings import Settings
 from bot.store import reviewers
 from bot.store.database import writing
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.factories import store
 from tests.review.samples import JSON, parse, post, records, states, text_of, waiting
 from tests.servers.oauth import CLIENT_ID, CLIENT_SECRET, Provider, account

@@ -24,9 +24,15 @@ class Visitors(ExitStack):
         url = self.enter_context(served(app))
         return self.open(self.enter_context(served(proxy(url, delay))) if delay else url, path, **options)
 
-    def open(self, url, path="/", **options):
+    def open(self, url, path="/", routed=False, **options):
+        """A test that calls `page.route` must say `routed=True`.
+
+        Chromium takes a moment to begin intercepting on a page that is open already, and requests get past meanwhile.
+        """
         context = self.enter_context(self._browser.new_context(base_url=url, **options))
         page = context.new_page()
+        if routed:
+            page.route("/nothing", lambda route: route.abort())
         page.on("pageerror", lambda error: self.errors.append(error.message))
         page.on("console", lambda message: "Content Security" in message.text and self.errors.append(message.text))
         page.on("dialog", lambda it: it.accept() if it.type == "beforeunload" else self.errors.append(it.message))

@@ -33,7 +33,7 @@ from bot.store.queue import Filter
 from bot.store.statistics import read_status
 from bot.store.write_policy import OLDER_READER, Policy, Status
 from bot.util.errors import UsageError
-from tests.conftest import BORDERBOT
+from tests.command import BORDERBOT
 from tests.edits.operator import Operator
 from tests.factories import proposal, store
 from tests.review.samples import records
