@@ -11,14 +11,16 @@ from bot.borders.model_check import Checker
 from bot.settings import OWN_MODEL, Model, Settings
 from bot.store.database import connect
 from bot.text.nli import Entailment
-from tests import command, done_once
+from tests import command
+from tests.shared_model import share_the_model
 
 pytest_plugins = ["tests.needs", "tests.servers.fixtures"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 
-done_once.reuse_results()
+share_the_model()
+# The servers on loopback need no proxy, and looking for one slows every request.
 os.environ["no_proxy"] = "127.0.0.1," + os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
 _numbers = itertools.count()
 

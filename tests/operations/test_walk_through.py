@@ -10,7 +10,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "walk-through.md"
 JUDGE_ALL = "sed -i 's/,,,/,right,,/' check.csv"
 
 
-@pytest.mark.system
+@pytest.mark.slow
 def test_the_commands_of_the_walk_through_lead_to_flagged_edits():
     """Those in `console` blocks need a person."""
     script = "".join(re.findall(r"```sh\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL))
