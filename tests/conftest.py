@@ -1,42 +1,31 @@
 import gc
 import itertools
 import os
-import sqlite3
 
 import hypothesis
 import pytest
-import sqlalchemy as sa
 
 from bot.borders.model_check import Checker
 from bot.settings import OWN_MODEL, Model, Settings
 from bot.store.database import connect
 from bot.text.nli import Entailment
-from tests import command
-from tests.shared_model import share_the_model
+from tests import command, speed_ups
 
 pytest_plugins = ["tests.needs", "tests.servers.fixtures"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 
-share_the_model()
+speed_ups.turn_on()
 # The servers on loopback need no proxy, and looking for one slows every request.
 os.environ["no_proxy"] = "127.0.0.1," + os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
 _numbers = itertools.count()
-
-
-@sa.event.listens_for(sa.Engine, "connect")
-def without_waiting_for_the_disk(connection, _):
-    """No test cuts the power."""
-    if isinstance(connection, sqlite3.Connection):
-        connection.execute("PRAGMA synchronous = OFF")
 
 
 def pytest_collection_finish(session):
     if not session.config.option.collectonly and any("borderbot" in item.fixturenames for item in session.items):
         command.start_forking()
     gc.freeze()  # the collector need not look through all modules and tests again and again
-    gc.set_threshold(10_000)  # as in the command
 
 
 @pytest.fixture

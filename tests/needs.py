@@ -9,7 +9,7 @@ from tests.servers import process
 
 MARKS = {
     "system": "needs MediaWiki, MariaDB or Chromium",
-    "slow": "is slow by nature: other models, downloads, training, the walk-through, long random sequences",
+    "slow": "is slow: other models, downloads, lack of memory, training, the walk-through, long random sequences",
 }
 MARKING_FIXTURES = {"system": {"wiki_farm", "live", "mariadb", "browser"}, "slow": {"general_entailment"}}
 

@@ -14,7 +14,7 @@ import bot
 from bot.settings import OWN_MODEL
 from bot.text.nli import Entailment
 from bot.util.errors import Failure
-from tests.shared_model import share_the_model
+from tests import speed_ups
 
 NOT_IMPORTED = ("__main__", ".wsgi", ".migrations.env", ".nli.transformers_model")
 """The first three run something. The last imports transformers, which few tests need."""
@@ -27,7 +27,7 @@ def preload():
         for name in [*(module.name for module in pkgutil.walk_packages(bot.__path__, "bot.")), *LIBRARIES]:
             if not name.endswith(NOT_IMPORTED):
                 importlib.import_module(name)
-    share_the_model()
+    speed_ups.turn_on()
     with suppress(Failure):  # the commands that need the model will say what is wrong
         import torch
 

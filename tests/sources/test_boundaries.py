@@ -180,6 +180,6 @@ def test_a_file_serves_audit_and_explain(borderbot, tmp_path):
     wrong = [entity("Q1", "Arden", P47=[claim("Q2", P654="Q679")]), entity("Q2", "Brill", P47="Q1")]
     path = boundary_file(tmp_path / "a.json", [("Q1", WEST), ("Q2", EAST)])
     options = ("--snapshot", save(tmp_path / "snapshot", wrong), "--boundaries", path, "--key", "code")
-    assert "contradicts: By their shapes" in borderbot("audit", *options).stdout
+    assert "contradicts:  By their shapes" in borderbot("audit", *options).stdout
     assert "By their shapes" in borderbot("explain", "Arden", "Brill", *options).stdout
     assert "go with --boundaries" in borderbot("run", "--key", "code", status=2).stderr

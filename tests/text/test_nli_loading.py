@@ -227,6 +227,7 @@ Entailment("borderbot").prove()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space")
 @pytest.mark.parametrize("mebibytes", [4, 300])
 def test_running_out_of_memory_does_not_blame_the_model(entailment, mebibytes):

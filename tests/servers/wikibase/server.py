@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import socket
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
@@ -74,10 +75,12 @@ class Front:
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.api_url = f"{self.url}/w/api.php"
         self.cookie_name = f"session{self._server.server_port}"  # cookies ignore ports
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self._server.serve_forever, args=(0.1,), daemon=True).start()
         return self
 
     def __exit__(self, *_):
+        with suppress(OSError):  # on Linux this wakes the server, which otherwise notices after 0.1 s
+            self._server.socket.shutdown(socket.SHUT_RDWR)
         self._server.shutdown()
         self._server.server_close()
 
