@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.borders.map_evidence import MappedPlace
 from bot.borders.readers import Claim
-from bot.domain.gaps import Gap, Search
+from bot.domain.coverage_gaps import Gap, Search
 from bot.domain.places import Place, Statement, site_language
 from bot.domain.proposals import Reason
 

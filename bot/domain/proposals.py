@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from bot.domain.age_rule import LONGEST
 from bot.domain.bearings import Survey
 from bot.domain.compass import Direction, angle_between, in_words
+from bot.domain.coverage_gaps import Gap, Search
 from bot.domain.edits import Step
 from bot.domain.evidence import Bearing, Evidence, Line, Quote, Stance, StatementBack, judged
-from bot.domain.gaps import Gap, Search
 from bot.domain.places import Absence, Place, Unavailable
 from bot.domain.tasks import TaskName as TaskName
 

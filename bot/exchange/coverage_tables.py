@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bot.domain.gaps import Lack
+from bot.domain.coverage_gaps import Lack
 from bot.exchange import csv_and_json, wikitext
 from bot.store.coverage_queries import Counts, PlaceCoverage
 

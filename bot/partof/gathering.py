@@ -7,8 +7,8 @@ from itertools import islice
 from msgspec import Struct, structs
 
 from bot.domain.age_rule import AgeRule, is_too_new
+from bot.domain.coverage_gaps import Search
 from bot.domain.evidence import Quote, Span, Stance
-from bot.domain.gaps import Search
 from bot.domain.places import Article, Item, Unavailable
 from bot.domain.proposals import Reason
 from bot.partof.administrative_units import MUNICIPAL, UnitKind, Units

@@ -7,8 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 from msgspec import msgpack
 
+from bot.domain.coverage_gaps import Gap, Lack
 from bot.domain.edit_outcomes import Excluded, Forbidden, Invalid, Protected
-from bot.domain.gaps import Gap, Lack
 from bot.domain.places import Place
 from bot.domain.proposals import READER, Found, Proposal
 from bot.domain.tasks import COVERED_TASK

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from msgspec import msgpack
 
-from bot.domain.gaps import Gap, Lack
+from bot.domain.coverage_gaps import Gap, Lack
 from bot.domain.places import Outline, Place
 from bot.domain.proposals import MAP_NEEDS_REVIEW, Found, State, TaskName
 from bot.domain.tasks import COVERED_TASK

@@ -7,8 +7,8 @@ from bot.borders import doubts
 from bot.borders.proposal_from_evidence import reweighed, weighed
 from bot.borders.task import Borders
 from bot.domain.compass import Direction
+from bot.domain.coverage_gaps import Lack
 from bot.domain.evidence import Quote
-from bot.domain.gaps import Lack
 from bot.domain.proposals import Proposal, Reason
 from bot.settings import Gate
 from bot.sources.snapshot import Snapshot

@@ -4,8 +4,8 @@ import pytest
 
 from bot.borders import doubts
 from bot.domain.compass import Direction
+from bot.domain.coverage_gaps import Lack
 from bot.domain.evidence import Stance
-from bot.domain.gaps import Lack
 from bot.domain.statement_json import snak
 from bot.domain.write_thresholds import LOW_CONFIDENCE
 from bot.settings import Gate

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from bot.domain.gaps import Gap, Lack
+from bot.domain.coverage_gaps import Gap, Lack
 from bot.domain.places import Place
 from bot.exchange import coverage_tables
 from bot.exchange.decision_sheet_columns import key_fingerprint

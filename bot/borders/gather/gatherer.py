@@ -11,7 +11,7 @@ from bot.borders.gather.items import Places
 from bot.borders.map_evidence import MappedPlace
 from bot.borders.possible_neighbours import NAMED_LIKE_A_FEATURE, NO_NEIGHBOURS, Levels
 from bot.domain.age_rule import AgeRule
-from bot.domain.gaps import Gap, Lack, Search
+from bot.domain.coverage_gaps import Gap, Lack, Search
 from bot.domain.places import Item, Place, Statement, Unavailable
 from bot.domain.proposals import HAS_DIRECTION, NO_ARTICLE, PARTLY_READ, Reason
 from bot.settings import Settings
