@@ -4,7 +4,6 @@ import random
 from contextlib import suppress
 
 import pytest
-from bot.store.policy import Policy
 
 from bot.domain.compass import POINTS
 from bot.settings import Settings
@@ -12,6 +11,7 @@ from bot.store.borders import with_ids
 from bot.store.database import open_database, writing
 from bot.store.decisions import Refusal, Reviewer, Seen
 from bot.store.queue import DUE, any_pending, pending
+from bot.store.write_policy import Policy
 from tests import factories
 from tests.factories import DOUBT, WIKI
 
