@@ -1,6 +1,6 @@
 """Whether a proposal is ready, waits for a person, or is skipped: by its doubts and the settings under `gate`.
 
-The write policy (`bot.store.policy`) adds what people have decided.
+The write policy (`bot.store.write_policy`) adds what people have decided.
 """
 
 import math
