@@ -16,7 +16,8 @@ from bot.store.batches import find_batch
 from bot.store.database import Engine, database_url, without_secrets
 from bot.store.edits import has_edits_to_check, not_undone, reopened, to_undo, unsettled
 from bot.store.findings import subjects_labelled
-from bot.store.queue import Filter, pending
+from bot.store.pending import pending
+from bot.store.queue import Filter
 from bot.store.write_policy import Policy
 from bot.util.errors import Failure, UsageError
 from bot.util.stopping import Stop

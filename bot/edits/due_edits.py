@@ -14,7 +14,8 @@ from bot.store.borders import Record
 from bot.store.database import Engine
 from bot.store.edits import trial_edits_left
 from bot.store.pauses import pauses
-from bot.store.queue import DUE, Filter, any_pending, pending, pending_edits
+from bot.store.pending import DUE, any_pending, pending, pending_edits
+from bot.store.queue import Filter
 from bot.store.write_policy import Policy, Status
 
 

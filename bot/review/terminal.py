@@ -14,9 +14,10 @@ from bot.review.other_side import OtherSide, other_side
 from bot.review.passage_in_english import glosses
 from bot.settings import Settings
 from bot.store.borders import Record
+from bot.store.card_handouts import hand_out, release
 from bot.store.database import Engine, writing
 from bot.store.decisions import Barred, Overtaken, Refusal, Reviewer, Seen
-from bot.store.queue import Filter, Queue, hand_out, release
+from bot.store.queue import Filter, Queue
 from bot.store.write_policy import Policy
 from bot.util.terminal_text import printable
 

@@ -1,30 +1,25 @@
-"""Finding proposals, and handing them out to reviewers. Whether one waits is for the write policy to say."""
+"""Finding proposals. Whether one waits is for the write policy to say."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from bot.domain.decisions import Word
 from bot.domain.proposals import State, TaskName
 from bot.store import statistics
-from bot.store.borders import RECORDS, Record, among, ends_of, fetch, with_ids
-from bot.store.database import insert_rows, writing
-from bot.store.schema import decisions, handouts, history, now, outcomes, proposals, readings, sightings
+from bot.store.borders import RECORDS, Record, among, with_ids
+from bot.store.schema import handouts, history, now, outcomes, proposals, readings, sightings
 from bot.store.search import entries, fold, has_entry, matching_names
 from bot.store.serialization import directions_in
-from bot.store.write_policy import NOT_PROPOSALS, WRITABLE, Policy, Status
+from bot.store.write_policy import NOT_PROPOSALS, Policy, Status
 from bot.util.chunks import chunked
 
 PAGE = 50
 AT_ONCE = 500
 COUNTED = 1000
 SUGGESTED = 8
-HELD_FOR = timedelta(minutes=5)
-"""How long a reviewer keeps the cards that were handed to them."""
 
 column = proposals.c
 
@@ -92,9 +87,6 @@ class Filter:
     @property
     def joins_sightings(self) -> bool:
         return self.run is not None and Status.SILENT not in self.statuses
-
-
-DUE = Filter(WRITABLE)
 
 
 class Queue:
@@ -182,94 +174,3 @@ class Queue:
 
     def _records(self, ids: Sequence[int]) -> list[Record]:
         return with_ids(self.connection, ids)
-
-
-def cards_in_turn(records: Sequence[Record], size: int) -> list[Record]:
-    """The first of these, without the other side of the very first: deciding that one may decide both."""
-    others = (each for each in records[1:] if ends_of(each.proposal)[::-1] != ends_of(records[0].proposal))
-    return [*records[:1], *others][:size]
-
-
-def pending(engine: sa.Engine, policy: Policy, wanted: Filter = DUE, *, here: bool | None = None) -> Iterator[Record]:
-    """What a person approved, then what the policy lets through unreviewed. `here` is whether it is of this wiki."""
-    query = RECORDS if here is None else RECORDS.where(_of_wiki(policy, here))
-    for status in (each for each in WRITABLE if each in wanted.statuses):
-        yield from _in_pages(engine, query.where(*replace(wanted, statuses=(status,)).conditions(policy)))
-
-
-def any_pending(engine: sa.Engine, policy: Policy, wanted: Filter, *, reviewed: bool | None = None) -> bool:
-    """Whether `pending` would give a proposal of this wiki, or one whose `is_reviewed` is so. None is decoded."""
-    if not (statuses := tuple(each for each in WRITABLE if each in wanted.statuses)):
-        return False
-    conditions = replace(wanted, statuses=statuses).conditions(policy)
-    query = sa.select(proposals.c.id).where(_of_wiki(policy, True), *conditions)
-    if reviewed is not None:
-        query = query.where(_is_reviewed() if reviewed else ~_is_reviewed())
-    with engine.connect() as connection:
-        return connection.scalar(query.limit(1)) is not None
-
-
-def pending_edits(engine: sa.Engine, policy: Policy, wanted: Filter) -> list[tuple[TaskName, str]]:
-    """The task and the item of each edit that is pending on this wiki."""
-    if not wanted.statuses:
-        return []
-    query = sa.select(proposals.c.task, proposals.c.subject).where(_of_wiki(policy, True), *wanted.conditions(policy))
-    with engine.connect() as connection:
-        return [(TaskName(task), item) for task, item in connection.execute(query.distinct())]
-
-
-def _is_reviewed() -> sa.ColumnElement[bool]:
-    """`Record.is_reviewed` for a pending proposal. The approval that stands is its reviewer's latest."""
-    own, other = decisions.c, decisions.alias().c
-    taken_back = sa.exists().where(other.concerns == own.id, other.word == Word.TAKE_BACK)
-    latest = sa.select(own.by_sample).where(own.proposal_id == column.id, own.reviewer == column.reviewer)
-    latest = latest.where(own.word == Word.APPROVE, ~taken_back).order_by(own.id.desc()).limit(1)
-    return (column.state == State.APPROVED) & latest.scalar_subquery().is_not(True)
-
-
-def _of_wiki(policy: Policy, here: bool) -> sa.ColumnElement[bool]:
-    return proposals.c.wiki == policy.wiki if here else proposals.c.wiki != policy.wiki
-
-
-def _in_pages(engine: sa.Engine, query: sa.Select[Any]) -> Iterator[Record]:
-    """No connection stays open while the caller works."""
-    last = 0
-    while True:
-        with engine.connect() as connection:
-            page = fetch(connection, query.where(proposals.c.id > last).order_by(proposals.c.id).limit(AT_ONCE))
-        yield from page
-        if len(page) < AT_ONCE:
-            return
-        last = page[-1].id
-
-
-def hand_out(
-    engine: sa.Engine, policy: Policy, wanted: Filter, holder: str, records: list[Record], size: int
-) -> list[Record]:
-    """The first of these records or, where others hold those, the next that fit. The holder has them for a while.
-
-    That spares reviewers double work. It is the version of a card that guards the decision.
-    """
-    while (records := cards_in_turn(records, size)) and not _hold(engine, [each.id for each in records], holder):
-        with engine.connect() as connection:
-            records = Queue(connection, policy).page(replace(wanted, free_for=holder), records[0].id - 1, size + 1)
-    return records
-
-
-def release(engine: sa.Engine, holder: str) -> None:
-    with writing(engine) as connection:
-        connection.execute(handouts.delete().filter_by(holder=holder))
-
-
-def _hold(engine: sa.Engine, ids: list[int], holder: str) -> bool:
-    """False if someone else was quicker for one of them."""
-    until, these = now() + HELD_FOR, handouts.c.proposal_id.in_(ids)
-    with writing(engine) as connection:
-        taken_over = (handouts.c.holder == holder) | (handouts.c.until <= now())
-        for id_ in ids:  # row by row and in order, so that two holders cannot deadlock
-            renewal = handouts.update().filter_by(proposal_id=id_).where(taken_over).values(holder=holder, until=until)
-            if not connection.execute(renewal).rowcount:
-                insert_rows(
-                    connection, handouts, [{"proposal_id": id_, "holder": holder, "until": until}], only_new=True
-                )
-        return set(connection.scalars(sa.select(handouts.c.holder).where(these))) == {holder}

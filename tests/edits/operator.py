@@ -11,7 +11,7 @@ from bot.edits.undo import undo
 from bot.settings import Settings
 from bot.store.borders import RECORDS, fetch
 from bot.store.edits import UndoTarget, reopen
-from bot.store.queue import DUE
+from bot.store.pending import DUE
 from bot.util.stopping import Stop
 from tests import factories
 

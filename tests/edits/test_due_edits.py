@@ -10,7 +10,7 @@ from bot.settings import Settings
 from bot.store.borders import with_ids
 from bot.store.database import open_database, writing
 from bot.store.decisions import Refusal, Reviewer, Seen
-from bot.store.queue import DUE, any_pending, pending
+from bot.store.pending import DUE, any_pending, pending
 from bot.store.write_policy import Policy
 from tests import factories
 from tests.factories import DOUBT, WIKI

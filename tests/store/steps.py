@@ -12,7 +12,8 @@ from bot.settings import Settings
 from bot.store import statistics
 from bot.store.database import writing
 from bot.store.decisions import Refusal, Reviewer, Seen
-from bot.store.queue import Filter, Queue, pending
+from bot.store.pending import pending
+from bot.store.queue import Filter, Queue
 from bot.store.runs import Run, SubjectReading
 from bot.store.schema import metadata
 from bot.store.statistics import read_status

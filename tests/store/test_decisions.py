@@ -11,7 +11,7 @@ from bot.domain.compass import Direction
 from bot.domain.places import Absence
 from bot.domain.proposals import NOT_STATED, Reason, State, TaskName
 from bot.settings import Settings
-from bot.store import queue, reviewers
+from bot.store import card_handouts, reviewers
 from bot.store.database import connect
 from bot.store.decisions import Overtaken
 from bot.store.queue import Filter, Queue
@@ -143,14 +143,16 @@ def test_cards_are_handed_to_one_holder_until_they_lapse(database, monkeypatch):
     first = store(database, waiting(8))[:2]
 
     def hand_out(holder):
-        return [record.id for record in queue.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)]
+        return [
+            record.id for record in card_handouts.hand_out(database, Policy.of(Settings()), Filter(), holder, first, 2)
+        ]
 
     with ThreadPoolExecutor(3) as pool:
         handed = list(pool.map(hand_out, "ABC"))
     assert len({id_ for ids in handed for id_ in ids}) == sum(map(len, handed)) >= 5
     for holder in "ABC":
-        queue.release(database, holder)
-    monkeypatch.setattr(queue, "HELD_FOR", timedelta(0))
+        card_handouts.release(database, holder)
+    monkeypatch.setattr(card_handouts, "HELD_FOR", timedelta(0))
     assert hand_out("A") == hand_out("B") == [1, 2]
 
 

@@ -16,9 +16,10 @@ from bot.review.web.responses import answer, page, wants_json
 from bot.review.web.url_parameters import HOLDER_COOKIE, argument, as_directions, as_id, requested_filter
 from bot.review.wiki_links import diff_url, editgroups_url
 from bot.store.borders import LARGEST_ID, Record, find_record
+from bot.store.card_handouts import cards_in_turn, hand_out
 from bot.store.decisions import Seen
 from bot.store.edits import last_attempt
-from bot.store.queue import Filter, Queue, cards_in_turn, hand_out
+from bot.store.queue import Filter, Queue
 from bot.store.write_policy import Status
 
 PROPOSAL = f"/proposals/<int(max={LARGEST_ID}):proposal_id>"

@@ -15,7 +15,7 @@ from bot.review.web.responses import warn
 from bot.review.web.url_parameters import HOLDER_COOKIE
 from bot.settings import Settings
 from bot.store import reviewers
-from bot.store.queue import release
+from bot.store.card_handouts import release
 from bot.wiki.pace_and_retries import user_agent
 
 LAPSED = ("mismatching_state", "invalid_grant")
