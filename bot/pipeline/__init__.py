@@ -1,1 +1,1 @@
-"""A run: from a source, through a task and the gate, into the store and the log."""
+"""A run: from a source, through a task and the write policy, into the store and the log."""

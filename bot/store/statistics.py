@@ -72,7 +72,7 @@ class RunSummary:
     seen: datetime
     ending: str | None
     counts: dict[str, dict[str, int]]
-    """By the gate's decision at the time, then by reason."""
+    """By the write policy's decision at the time, then by reason."""
 
     def total(self, decision: Decision) -> int:
         return sum(self.counts.get(decision, {}).values())
@@ -304,7 +304,7 @@ class Trial:
         return sorted(self._connection.scalars(query))
 
     def agreement(self, *, passes_gate: bool) -> Agreement:
-        """How reviewers judged the proposals that pass the gate, or those that do not.
+        """How reviewers judged the proposals that pass the thresholds, or those that do not.
 
         Their decisions play no part in the split.
         """

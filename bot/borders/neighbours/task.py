@@ -104,7 +104,7 @@ class Neighbours:
         return self._on_what_has_stood(proposal)
 
     def _on_what_has_stood(self, proposal: Proposal) -> Proposal:
-        """A young passage is left out if the rest gives the same. Else the gate keeps the proposal for a later run."""
+        """A young passage is left out if the rest gives the same. Else the proposal is held for a later run."""
         days = self._settings.gate.min_age_days
         young = [it for it in proposal.evidence if isinstance(it, Quote) and is_too_new(it.stood_days, days)]
         left = reweighed(proposal, young, self._ids)

@@ -42,4 +42,4 @@ def show_explanation(proposal: Proposal, verdict: Verdict, present: AuditLine | 
 def _answers(checks: Sequence[Check]) -> Iterator[tuple[str, str]]:
     for check in checks:
         yield "hypothesis", check.hypothesis
-        yield "entailment", f"{check.entailment:.2f} {check.verdict}".rstrip()
+        yield "entailment", f"{check.entailment:.1%} {check.verdict}".rstrip()

@@ -1,4 +1,4 @@
-"""The tables of `watch` and the spot check, and what the write policy needs for the gate's conditions."""
+"""The tables of `watch` and the spot check, and what the write policy needs for the community's conditions."""
 
 import sqlalchemy as sa
 from alembic import op
