@@ -1,5 +1,6 @@
 """From a model's name to a network that works, or to a message that says what to do."""
 
+import gc
 import re
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -57,7 +58,7 @@ def inference_network(name: str, precision: str) -> Network:
         return Hardware.best(precision)
 
     def own(base: Path, weights: Path) -> Network:
-        with ThreadPoolExecutor(1) as pool:  # on a second core, while the first imports torch
+        with _collecting_no_garbage(), ThreadPoolExecutor(1) as pool:  # a second core, while the first imports torch
             encoder = pool.submit(Encoder, base)
             from bot.text.nli.own_model import OwnNetwork
 
@@ -121,6 +122,18 @@ def failing(what: str, cure: str = "") -> Iterator[None]:
         if isinstance(error, ImportError | Stopped):
             raise
         raise _Unusable(f"{what}: {cause}{cure}") from None
+
+
+@contextmanager
+def _collecting_no_garbage() -> Iterator[None]:
+    """What an import makes stays, and looking through it again and again takes a fifth of torch's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _load(name: str, read: Callable[[Path], T]) -> T:
