@@ -3,9 +3,10 @@
 import gc
 import re
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 from bot.domain.compass import Direction
@@ -34,6 +35,7 @@ OWN_PROOF = {
     Question(_BORDER, "Alba borders Bern to the south.", "Bern", Direction.S): False,
 }
 
+_SECOND_CORE = Lock()
 _RENAME = "name another model in the setting model.name (for English) or model.multilingual"
 _NO_MEMORY = re.compile(
     "out of memory|allocate memory|not enough memory|bad_alloc|start new thread|failed to map segment"
@@ -58,8 +60,7 @@ def inference_network(name: str, precision: str) -> Network:
         return Hardware.best(precision)
 
     def own(base: Path, weights: Path) -> Network:
-        with _collecting_no_garbage(), ThreadPoolExecutor(1) as pool:  # a second core, while the first imports torch
-            encoder = pool.submit(Encoder, base)
+        with _collecting_no_garbage(), _on_the_second_core(lambda: Encoder(base)) as encoder:
             from bot.text.nli.own_model import OwnNetwork
 
             return _proven(OwnNetwork(base, weights, encoder.result(), hardware()), OWN_PROOF)
@@ -125,6 +126,18 @@ def failing(what: str, cure: str = "") -> Iterator[None]:
 
 
 @contextmanager
+def _on_the_second_core(work: Callable[[], T]) -> Iterator[Future[T]]:
+    """While the first imports torch. Such jobs take turns, or they would slow that down."""
+
+    def in_turn() -> T:
+        with _SECOND_CORE:
+            return work()
+
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(in_turn)
+
+
+@contextmanager
 def _collecting_no_garbage() -> Iterator[None]:
     """What an import makes stays, and looking through it again and again takes a fifth of torch's time."""
     was_on = gc.isenabled()
@@ -132,6 +145,8 @@ def _collecting_no_garbage() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # and back again, which makes it all old without a look
+        gc.unfreeze()
         if was_on:
             gc.enable()
 
@@ -144,8 +159,7 @@ def _load(name: str, read: Callable[[Path], T]) -> T:
 
 
 def _checked(repository: Repository, folder: Path, read: Callable[[Path], T]) -> T:
-    with ThreadPoolExecutor(1) as pool:  # on a second core, while the first imports torch
-        checking = pool.submit(repository.damaged, folder)
+    with _on_the_second_core(lambda: repository.damaged(folder)) as checking:
         try:
             return read(folder)
         finally:
