@@ -34,7 +34,7 @@ class Result(NamedTuple):
 
 
 def cases(file: Path) -> Iterator[tuple[str, Labelled]]:
-    for case in map(json.loads, file.read_text("utf-8").splitlines()):
+    for case in map(json.loads, file.read_bytes().splitlines()):
         expected = {name: {Direction(each).name for each in sides} for name, sides in case["neighbours"].items()}
         example = Example(site_language(case["site"]), case["title"], case["wikitext"], tuple(expected), expected)
         yield case["kind"], of_example(example)

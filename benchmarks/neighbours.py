@@ -26,7 +26,7 @@ Link = tuple[str, str]
 
 
 def lines(path: Path) -> list[Any]:
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
+    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
 
 
 def thinned(snapshot: Path, copy: Path, seed: int) -> tuple[set[Link], list[Link], list[Link]]:

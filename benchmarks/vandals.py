@@ -66,7 +66,7 @@ def vandalise(folder: Path, copy: Path, seed: int, *, north_south: bool) -> set[
     shutil.copytree(folder, copy, copy_function=shutil.copyfile, dirs_exist_ok=True)
     copy.chmod(0o700)
     entities, pages = (
-        [json.loads(line) for line in (folder / name).read_text("utf-8").splitlines()]
+        [json.loads(line) for line in (folder / name).read_bytes().splitlines()]
         for name in ("entities.jsonl", "pages.jsonl")
     )
     names = {label["value"] for entity in entities for label in (entity.get("labels") or {}).values()}
