@@ -5,8 +5,9 @@ The answer for the other side of a pair is the same answer reversed, so the two 
 
 import math
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
@@ -34,8 +35,6 @@ OVERLAP_BEYOND = 0.1
 """The largest share of the smaller place that may lie in the other."""
 SCATTERED_BEYOND = 22.5
 """The most degrees by which the line may turn if outlying parts are counted in."""
-KEPT_PAIRS = 4096
-"""A pair is asked about from both its ends, and by the neighbours task for both its statements."""
 
 
 class Land:
@@ -46,6 +45,8 @@ class Land:
         self.main, self.centre = territory.parts[0], territory.centre
         self.edge = self.main.boundary
         shapely.prepare([self.main, self.edge])
+        self.contacts: WeakKeyDictionary[Land, Contact] = WeakKeyDictionary()
+        """With larger places. A pair is asked about from both its ends, and this keeps neither shape alive."""
 
     @cached_property
     def samples(self) -> Any:
@@ -100,11 +101,12 @@ class Contact(NamedTuple):
 def contact(one: Land, other: Land) -> Contact:
     """It is measured on the smaller place's edge, whichever of the two is asked about."""
     if (other.territory.size, other.centre) < (one.territory.size, one.centre):
-        return _measured(other, one).reversed()
-    return _measured(one, other)
+        return contact(other, one).reversed()
+    if other not in one.contacts:
+        one.contacts[other] = _measured(one, other)
+    return one.contacts[other]
 
 
-@lru_cache(KEPT_PAIRS)
 def _measured(one: Land, other: Land) -> Contact:
     centres = one.centre, other.centre
     small, large = one, other.near(one)

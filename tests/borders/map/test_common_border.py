@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 import shapely
 from hypothesis import given
@@ -59,6 +61,14 @@ def test_an_exclave_on_another_side_is_a_doubt_and_an_island_elsewhere_is_none()
 def test_edges_that_were_simplified_one_by_one_still_make_a_border():
     jagged = [(10.03, 0), (20, 0), (20, 10), (10.03, 10), (9.97, 7), (10.03, 5), (9.97, 2)]
     assert kinds(land(polygon(SQUARE)), land(polygon(jagged))) == []
+
+
+def test_a_measured_pair_keeps_no_shape_in_memory():
+    small, large = land(polygon(SQUARE)), land(polygon(rectangle(10, 0, 30, 10)))
+    assert contact(large, small) == contact(small, large).reversed()
+    left = weakref.ref(large)
+    del large
+    assert (left(), len(small.contacts)) == (None, 0)
 
 
 def test_the_antimeridian_is_a_border_like_any_other():
