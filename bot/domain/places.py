@@ -92,6 +92,11 @@ class Item(Struct, frozen=True):
     subclass_of: tuple[str, ...] = ()
     """Set only if the item is a class."""
 
+    @property
+    def has_a_border_without_value(self) -> bool:
+        """An editor says that it has no neighbour, or an unknown one."""
+        return any(each.current and not each.target for each in self.borders)
+
     def is_a(self, classes: Collection[str]) -> bool:
         """Whether a current statement makes it a direct instance of one of these classes."""
         return any(each.current and each.target in classes for each in self.classes)

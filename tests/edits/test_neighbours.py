@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
+from bot.borders.neighbours.reasons import NO_VALUE
 from bot.domain.compass import Direction
 from bot.domain.proposals import State
 from bot.domain.statement_json import entity_in, item_snak, snak
@@ -163,6 +165,17 @@ def test_nothing_is_written_once_somebody_says_that_the_place_has_no_neighbours(
     no_value = {"snaktype": "novalue", "property": site.ids["shares_border"]}
     site.add_claim(pair[0].subject.id, {"type": "statement", "mainsnak": no_value})
     assert (operator.apply().outcomes, site.front.writes) == ({"stale": 2}, [])
+
+
+@pytest.mark.parametrize(("since", "outcome"), [(False, "saved"), (True, "stale")])
+def test_an_approval_answers_only_for_the_item_that_had_no_value_then(site, operator, alone, since, outcome):
+    no_value = {"type": "statement", "mainsnak": {"snaktype": "novalue", "property": site.ids["shares_border"]}}
+    site.add_claim(alone.subject.id, no_value)
+    [seen] = operator.store(replace(alone, doubts=(NO_VALUE._replace(detail=alone.subject.id),)))
+    operator.review(seen)
+    if since:
+        site.add_claim(alone.target.id, no_value)
+    assert operator.apply().outcomes == {outcome: 1}
 
 
 def test_choosing_a_direction_does_not_answer_for_a_hidden_removal_of_the_border(site, operator, alone):

@@ -110,10 +110,9 @@ class Gatherer:
             return Pair(ends, reasons.DENIED)
         if all(sides):
             return Pair(ends, reasons.HAS_STATEMENT)
-        places = self._places.known(link)
-        doubted = {
-            reasons.SEVERAL_STATEMENTS: any(side[1:] for side in sides),
-            reasons.NO_VALUE: any(each.current and not each.target for place in places for each in place.borders),
+        doubted = {reasons.SEVERAL_STATEMENTS: any(side[1:] for side in sides)} | {
+            reasons.NO_VALUE._replace(detail=place.id): place.has_a_border_without_value
+            for place in self._places.known(link)
         }
         return Pair(ends, doubts=tuple(filter(doubted.get, doubted)))
 

@@ -83,6 +83,6 @@ class AddNeighbour:
             return Stale(f"{item.id} has been dissolved")
         if any(each.current and each.target == other for each in item.located_in):
             return Stale(f"{item.id} now lies in {other}")
-        if NO_VALUE not in self._proposal.doubts and any(each.current and not each.target for each in item.borders):
-            return Stale(f"{item.id} now has a border statement with no value; run again")
+        if item.has_a_border_without_value and NO_VALUE._replace(detail=item.id) not in self._proposal.doubts:
+            return Stale(f"{item.id} now has a border statement with no value or an unknown one; run again")
         return None
