@@ -77,6 +77,10 @@ class Stale(Outcome):
     name, retry, state = "stale", Retry.NEVER, State.STALE
 
 
+class ReasonGone(Stale):
+    """What made the bot propose to take back its edit no longer holds."""
+
+
 class Merged(Outcome):
     name, retry, state = "merged", Retry.NEVER, State.STALE
 

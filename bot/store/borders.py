@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
-from bot.domain.decisions import ReviewerDecision, Standing, Word, standing
+from bot.domain.decisions import ReviewerDecision, Standing, Word, not_taken_back, standing
 from bot.domain.proposals import Found, Proposal, State, TaskName
 from bot.store.database import insert_rows
 from bot.store.schema import decisions, findings, history, kept, now, places, proposals, vetoes
@@ -128,6 +128,17 @@ class Record(msgspec.Struct, frozen=True):
         latest = None if self.state in (State.WITHDRAWN, State.UNPROPOSED) else self.proposal
         return standing(self.proposal, latest, self.decisions, self.outcome, self.followed)
 
+    def approvals(self, name: str | None = None) -> list[ReviewerDecision]:
+        """Those that were not taken back: one reviewer's, or anyone's."""
+        made = not_taken_back(self.decisions)
+        return [each for each in made if each.word is Word.APPROVE and name in (None, each.reviewer)]
+
+    def lapses(self) -> list[ReviewerDecision]:
+        """What to append so that a person is asked again."""
+        lapsed = {each.concerns for each in self.decisions}
+        left = (each for each in self.approvals() if each.id not in lapsed)
+        return [ReviewerDecision(each.reviewer, Word.LAPSE, concerns=each.id, seen=self.version) for each in left]
+
 
 class Change(NamedTuple):
     """What has happened to a record from `lock`."""
@@ -188,14 +199,6 @@ def mirror_of(connection: sa.Connection, record: Record) -> Record | None:
     ends = (proposals.c.subject == subject) & (proposals.c.target == target)
     query = RECORDS.where(ends, proposals.c.kind == record.proposal.task.kind, proposals.c.wiki == record.wiki)
     return next(iter(fetch(connection, query)), None)
-
-
-def is_pair_denied(connection: sa.Connection, record: Record) -> bool:
-    """Whether a "no border today" stands for either side, in any task."""
-    ends = ends_of(record.proposal)
-    sides = (proposals.c.subject.in_(ends), proposals.c.target.in_(ends), proposals.c.subject != proposals.c.target)
-    query = sa.select(proposals.c.id).where(*sides, proposals.c.denied, proposals.c.wiki == record.wiki)
-    return connection.scalar(query.limit(1)) is not None
 
 
 def of_places(task: TaskName, places: Collection[str]) -> sa.ColumnElement[bool]:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from bot.domain.decisions import SENT
-from bot.domain.edit_outcomes import Doubted, Outcome, ReviewerBlocked, Saved, Undone
+from bot.domain.edit_outcomes import Doubted, Outcome, ReasonGone, ReviewerBlocked, Saved, Undone
 from bot.domain.edits import Edit, Purpose, Stage, Step
 from bot.domain.proposals import NEEDS_A_DIRECTION, Proposal, State, TaskName
 from bot.settings.editing import Editing
@@ -29,7 +29,7 @@ from bot.store.borders import (
     restate_all,
 )
 from bot.store.database import insert_rows, writing
-from bot.store.decisions import PASSED_OVER, approvals, lapses, withdraw
+from bot.store.decisions import PASSED_OVER, withdraw
 from bot.store.findings import read_again
 from bot.store.schema import (
     additions,
@@ -417,12 +417,15 @@ def _conclude(connection: sa.Connection, batch: str, record: Record, outcome: Ou
     elif current.version != record.version or current.state in ONCE_WRITTEN:
         return  # the outcome is about a claim that no longer stands
     elif isinstance(outcome, ReviewerBlocked):
-        withdraw(connection, current, approvals(current, current.reviewer), actor, note)
+        withdraw(connection, current, current.approvals(current.reviewer), actor, note)
     elif isinstance(outcome, Doubted):
-        restate(connection, current, actor, note, lapses(current), hold=outcome.detail)
+        restate(connection, current, actor, note, current.lapses(), hold=outcome.detail)
+    elif isinstance(outcome, ReasonGone):  # without its finding, the same removal is news if the reason comes back
+        put_findings(connection, current.proposal.task, {current.id: []})
+        restate(connection, current, actor, note, current.lapses(), outcome=outcome.state)
     else:  # if the evidence is stale a person is asked again, unless they gave the direction themselves
         is_moot = outcome.state is State.STALE and not current.correction
-        restate(connection, current, actor, note, lapses(current) if is_moot else (), outcome=outcome.state)
+        restate(connection, current, actor, note, current.lapses() if is_moot else (), outcome=outcome.state)
 
 
 def set_outcome(connection: sa.Connection, record: Record, state: State, actor: str, note: str) -> None:

@@ -37,7 +37,8 @@ from bot.store.borders import (
     restate_all,
 )
 from bot.store.database import count_rows, insert_rows, writing
-from bot.store.decisions import UNDECIDED, lapses
+from bot.store.decisions import UNDECIDED
+from bot.store.denied_pairs import denied_among, hold_denied
 from bot.store.findings import findings_of, read_again
 from bot.store.merged_items import Vetoes
 from bot.store.schema import findings, history, now, proposals, readings, runs, sightings
@@ -203,12 +204,16 @@ class Run:
                 self._outdate_other_tasks(connection, record, _first(latest))
             if latest != old or reopens:
                 change = Change(record, _note_on(_first(latest), policy))
-                changes[ends] = change._replace(said=lapses(record), sets={"outcome": None}) if reopens else change
+                changes[ends] = change._replace(said=record.lapses(), sets={"outcome": None}) if reopens else change
         put_findings(connection, self._task, replaced)
         records |= zip(changes, restate_all(connection, self._actor, [*changes.values()]), strict=True)
         records |= self._insert(connection, new, vetoes, policy)
         for ends in borders.keys() & vetoes.by_ends.keys():
             records[ends] = self._inherit(connection, records[ends], vetoes.by_ends[ends])
+        if self._task.about.is_paired:
+            unheld = [ends for ends, record in records.items() if record.state is State.OPEN and not record.facts.hold]
+            held = hold_denied(connection, self._wiki, denied_among(connection, self._wiki, unheld), self._actor)
+            records |= {ends_of(record.proposal): record for record in held}
         seen = [
             {"run_id": self.id, "proposal_id": records[ends].id, "directions": ",".join(finding.directions)}
             for ends, [(_, finding), *_] in borders.items()

@@ -1,16 +1,22 @@
 """New border statements: one on each item, never a second, and never against somebody's no."""
 
 import json
+from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
 
 from bot.borders.neighbours.reasons import NO_VALUE
 from bot.domain.compass import Direction
-from bot.domain.proposals import State
+from bot.domain.proposals import State, TaskName
 from bot.domain.statement_json import entity_in, item_snak, snak
+from bot.edits.checks.item_history import TOO_LONG
+from bot.review.card_data import card_of
+from bot.settings import Settings
+from bot.store.borders import restate
 from bot.store.database import connect, writing
-from bot.store.decisions import Reviewer, Seen
+from bot.store.decisions import Overtaken, Reviewer, Seen
+from bot.store.denied_pairs import DENIED
 from tests import factories
 from tests.edits.operator import Operator
 from tests.edits.pairs import DAY, borders, cited, remove, rewrite
@@ -215,14 +221,57 @@ def test_rewriting_the_value_after_a_merge_is_no_revert(site, operator, alone):
     assert operator.state(alone) is State.REVERTED
 
 
-@pytest.mark.parametrize("approved_before", [False, True])
-def test_a_border_that_was_denied_in_another_task_is_not_mirrored_unseen(site, operator, alone, approved_before):
-    [theirs] = operator.store(factories.proposal(alone.target.id, alone.subject.id))
+def approve_both(operator, pair):
+    seen = Seen.of(operator.record(pair[0]))
     with writing(operator.engine) as connection:
-        Reviewer(connection, "Ada", ()).deny_border(Seen.of(operator.record(theirs)))
-    if approved_before:
-        operator.review(alone)
-    assert (operator.apply().outcomes, site.front.writes) == ({"sent to review": 1}, [])
+        Reviewer(connection, "Rita", Settings().ids.points).approve(seen)
+
+
+def deny(operator, new, before=None):
+    """On the card for the direction of the other side, after it has come to that state."""
+    [theirs] = operator.store(factories.proposal(new.target.id, new.subject.id, doubts=(factories.DOUBT,)))
+    [card] = (each for each in operator.records() if each.proposal.task is theirs.task)
+    if before:
+        factories.set_state(operator.engine, card, before, "Al")
+        [card] = (each for each in operator.records() if each.id == card.id)
+    with writing(operator.engine) as connection, suppress(Overtaken):
+        Reviewer(connection, "Ada", ()).deny_border(Seen.of(card))
+
+
+def reasons_on_cards(operator):
+    new = (each for each in operator.records() if each.proposal.task is TaskName.NEIGHBOURS)
+    return [(each.state, DENIED in card_of(each, Settings()).reasons) for each in new]
+
+
+@pytest.mark.parametrize("approved", [False, True])
+@pytest.mark.parametrize("other_card", [None, State.APPROVED, State.WRITTEN])
+def test_a_border_that_was_denied_in_another_task_is_not_added_unseen(site, operator, pair, approved, other_card):
+    if approved:
+        approve_both(operator, pair)
+    deny(operator, pair[0], other_card)
+    assert (reasons_on_cards(operator), operator.apply().edits) == ([(State.OPEN, True)] * 2, 0)
+
+    approve_both(operator, pair)
+    assert operator.apply().outcomes == {"saved": 2}
+
+
+def test_a_border_that_was_denied_before_it_was_proposed_waits_too(operator, new_pair):
+    pair = new_pair()
+    deny(operator, pair[0])
+    operator.store(*pair)
+    assert (reasons_on_cards(operator), operator.apply().edits) == ([(State.OPEN, True)] * 2, 0)
+
+    approve_both(operator, pair)
+    operator.store(*pair)
+    assert operator.apply().outcomes == {"saved": 2}
+
+
+def test_a_denial_is_shown_before_the_edit_even_if_the_card_gave_another_reason(site, operator, alone):
+    with writing(operator.engine) as connection:
+        restate(connection, operator.record(alone), "a batch", hold=TOO_LONG)
+    deny(operator, alone)
+    operator.review(alone)
+    assert (operator.apply().outcomes, reasons_on_cards(operator)) == ({"sent to review": 1}, [(State.OPEN, True)])
 
     operator.review(alone)
     assert operator.apply().outcomes == {"saved": 1}

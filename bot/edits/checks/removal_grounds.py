@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from bot.domain.edit_outcomes import Outcome, Stale
+from bot.domain.edit_outcomes import Outcome, ReasonGone, Stale
 from bot.domain.removals import JUDGED_WRONG, MISLEADING_REFERENCE
 from bot.domain.statement_json import Json
 from bot.edits.checks.item_history import History
@@ -37,13 +37,16 @@ class RemovalGrounds:
         return self._reason_is_gone(record, addition)
 
     def _reason_is_gone(self, record: Record, addition: Addition) -> Outcome | None:
-        """A misleading reference needs no look, since its change asks for the very statement that the reviewer saw."""
+        """A reviewer's own directions rest on no source.
+
+        A misleading reference needs no look, since its change asks for the very statement that the reviewer saw.
+        """
         reason = record.proposal.doubts[0].kind
         if reason == MISLEADING_REFERENCE.kind or record.correction:
             return None
         if reason == JUDGED_WRONG.kind:
-            return None if addition.record.standing.rejections else Stale("the spot check's verdict was changed")
-        return None if self._sources.lost(addition) else Stale("the source supports the bot's edit again")
+            return None if addition.record.standing.rejections else ReasonGone("the spot check's verdict was changed")
+        return None if self._sources.lost(addition) else ReasonGone("the source supports the bot's edit again")
 
     @cached_property
     def _sources(self) -> Sources:

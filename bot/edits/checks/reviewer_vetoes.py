@@ -2,10 +2,9 @@
 
 from bot.domain.edit_outcomes import Doubted
 from bot.domain.write_thresholds import MIRROR_VETOED
-from bot.store.borders import Record, is_pair_denied
+from bot.store.borders import Record, ends_of
 from bot.store.database import Connection
-
-DENIED = "a reviewer has said, in another task, that the two are no neighbours today"
+from bot.store.denied_pairs import DENIED, denied_among
 
 
 def unseen_veto(connection: Connection, record: Record) -> Doubted | None:
@@ -13,6 +12,7 @@ def unseen_veto(connection: Connection, record: Record) -> Doubted | None:
     if record.facts.mirror_vetoed and not record.is_reviewed:
         return Doubted(MIRROR_VETOED)
     is_answered = record.is_reviewed and record.facts.hold == DENIED
-    if record.proposal.task.about.is_paired and not is_answered and is_pair_denied(connection, record):
+    may_be_denied = record.proposal.task.about.is_paired and not is_answered
+    if may_be_denied and denied_among(connection, record.wiki, [ends_of(record.proposal)]):
         return Doubted(DENIED)
     return None
