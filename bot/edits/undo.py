@@ -23,6 +23,7 @@ from bot.domain.statement_json import (
 from bot.edits import edit_summary
 from bot.edits.change_interface import change_for
 from bot.edits.checks.item_history import History
+from bot.edits.checks.merged_items import after_a_merge
 from bot.edits.checks.recent_reverts import notice_reverts
 from bot.edits.saving.batch_runner import BatchResult, Runner, Session, run_in_turn
 from bot.edits.saving.lost_replies_and_conflicts import with_limits_of
@@ -67,7 +68,8 @@ class Undo:
         for addition in (each for each in self._additions(item) if each.record in records):
             change = change_for(addition.record, runner.settings)
             theirs, _ = self._history.put_back(addition.step, entity, addition.edit.revision)
-            if (step := _reversal(addition.step, runner.settings.ids.direction, entity, theirs)).changes:
+            written = after_a_merge(runner.repository, addition.step, entity)
+            if (step := _reversal(written, runner.settings.ids.direction, entity, theirs)).changes:
                 steps.append(step)
                 changes.append(change)
             else:

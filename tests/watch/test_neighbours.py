@@ -65,6 +65,10 @@ def test_the_copy_stays_if_the_neighbours_statement_comes_back(site, operator, a
     assert watch()["needs_a_person"] == []
     assert (operator.apply().edits, len(borders(site, alone.subject))) == (0, 1)
 
+    remove(site, alone.target)
+    assert watch()["needs_a_person"]
+    assert len(waiting(operator)) == 1
+
 
 def test_an_edit_to_the_article_does_not_withdraw_what_the_neighbour_gave_rise_to(site, operator, alone, watch):
     operator.apply()
@@ -105,14 +109,18 @@ def test_a_direction_that_is_added_later_leaves_the_references_alone(site, opera
 
 
 @pytest.mark.parametrize("kind", ["border", "alone"])
-def test_a_value_that_is_rewritten_after_a_merge_is_only_listed(site, operator, watch, request, kind):
+def test_a_value_that_is_rewritten_after_a_merge_is_only_listed_and_can_be_undone(site, operator, watch, request, kind):
     proposal = request.getfixturevalue(kind)
-    operator.apply()
+    batch = operator.apply().batch
     site.human.write("wbmergeitems", fromid=proposal.target.id, toid=(present := site.wiki.new_item()))
     rewrite(site, proposal.subject, mainsnak=item_snak(site.ids["shares_border"], present))
 
     digest = watch()
     assert (digest["needs_a_person"], ["merged" in each["detail"] for each in digest["changes"]]) == ([], [True])
+
+    assert operator.undo(batch).outcomes == {"undone": 1}
+    left = [(each.get("qualifiers"), each.get("references")) for each in borders(site, proposal.subject)]
+    assert left == [(None, None)] * (kind == "border")
 
 
 @pytest.mark.parametrize(("now", "proposed"), [("southwest", 0), ("west", 1)])

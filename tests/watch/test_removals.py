@@ -35,14 +35,24 @@ def test_it_is_written_whatever_else_was_edited(site, operator, border, batch):
     assert (operator.apply().outcomes, site.directions(border), site.notes(border)) == ({"saved": 1}, [], ["theirs"])
 
 
+def test_it_is_written_if_somebody_has_only_removed_the_reference(site, operator, border, batch):
+    [reference] = site.bot_references(border)
+    site.human.write("wbremovereferences", statement=border.statement, references=reference["hash"])
+    site.set_label(border)
+    assert (operator.apply().outcomes, site.directions(border)) == ({"saved": 1}, [])
+
+
 @pytest.mark.parametrize("watched", [False, True])
-def test_it_is_stale_once_the_passage_is_back(site, operator, border, batch, watch, watched):
+def test_it_is_stale_once_the_passage_is_back_and_waits_again_if_that_goes(
+    site, operator, border, batch, watch, watched
+):
     publish(site, border, border.quotes[0].sentence)
     if watched:
         watch()
     assert (operator.apply().outcomes, site.directions(border)) == ({"stale": 1}, ["north"])
 
-    watch()
+    if watched:
+        watch()
     publish(site, border, "Arden is a town.")
     watch()
     assert [each.state for each in removals(operator)] == [State.OPEN]
@@ -86,6 +96,9 @@ def test_it_is_stale_once_the_spot_checks_verdict_is_changed(site, operator, bor
     set_state(operator.engine, *removals(operator), State.APPROVED, "Bo")
     judge(Judgement.RIGHT)
     assert (operator.apply().outcomes, site.directions(border)) == ({"stale": 1}, ["north"])
+
+    judge(Judgement.WRONG)
+    assert [each.state for each in removals(operator)] == [State.OPEN]
 
 
 def test_one_that_waits_is_withdrawn_by_an_undo(site, operator, border, watch):

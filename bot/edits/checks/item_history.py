@@ -78,17 +78,18 @@ class History:
         return past if is_complete else past._replace(gap=TOO_LONG)
 
     def put_back(self, step: Step, entity: Json, since: int) -> tuple[set[Part], str]:
-        """The step's additions that were missing at some time after the revision that made it, and any gap.
+        """The step's additions that were missing at some time after the revision that made it and are there again.
 
-        If they are there again, they belong to whoever put them back.
+        They belong to whoever put them back. It also gives any gap in the history.
         """
         if not (statement := step.after or step.before):
             return set(), ""
         named = (snak["property"] for snak in qualifiers_of(statement)) if step.before is None else ()
-        about = {entity_in(statement["mainsnak"]) or "", self._settings.ids.direction, *named}
-        past = self.past(entity, about, since)
+        current = find_statement(entity, step.statement)
+        values = (entity_in(each["mainsnak"]) or "" for each in (statement, current) if each)
+        past = self.past(entity, {*values, self._settings.ids.direction, *named}, since)
         missing = (step.added - parts(find_statement(each, step.statement)) for each in past.versions)
-        return {part for some in missing for part in some}, past.gap
+        return {part for some in missing for part in some} & parts(current), past.gap
 
     def merged_in(self, entity: Json, about: Collection[str], since: int = 0) -> Iterator[tuple[Json, Past]]:
         """Each item that was merged into this one after revision `since`, as it was just before, with its past."""
