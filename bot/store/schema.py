@@ -268,7 +268,7 @@ reopenings = table(  # what was undone or refused, and the operator has allowed 
 
 # Looking after what is written
 
-marks = table(  # how far `watch` has checked each addition; see watching.Mark
+marks = table(  # how far `watch` has checked each addition; see watch.Mark
     "marks",
     sa.Column("proposal_id", sa.ForeignKey("proposals.id"), primary_key=True, autoincrement=False),
     sa.Column("edit_id", sa.Integer, nullable=False),

@@ -19,7 +19,7 @@ from bot.store.database import insert_rows, writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
 from bot.store.schema import additions, decisions, history, now, proposals, spot_checks
 from bot.store.watch import AT_ONCE, additions_with, open_removals, put_removals
-from bot.store.write_policy import Condition, Policy, Status
+from bot.store.write_policy import NOT_PROPOSALS, Condition, Policy, Status
 from bot.util.chunks import chunked
 
 column = spot_checks.c
@@ -59,7 +59,7 @@ def draw(engine: sa.Engine, policy: Policy, size: int, task: TaskName | None, wr
 
     What was reverted or undone since is drawn too, since leaving it out would flatter the figure.
     """
-    query = sa.select(proposals.c.id).where(unreviewed(policy, written))
+    query = sa.select(proposals.c.id).where(unreviewed(policy, written), proposals.c.state.not_in(NOT_PROPOSALS))
     query = query.where(proposals.c.wiki == policy.wiki, proposals.c.id.not_in(sa.select(column.proposal_id)))
     with writing(engine) as connection:
         population = connection.scalars(query.where(proposals.c.task == task) if task else query).all()
@@ -148,11 +148,9 @@ def propose_removals(engine: sa.Engine, policy: Policy, item: str | None = None)
         said = {id_: ": ".join(filter(None, (row.reviewer, row.note))) for id_, row in wrong.items()}
         made, waiting = additions_with(connection, said), open_removals(connection, policy.wiki, item)
     wanted: dict[tuple[str, int], Proposal | None] = {
-        (edit.item, id_): removal(
-            replace(record.proposal, directions=record.directions), step, JUDGED_WRONG._replace(detail=said[id_])
-        )
-        for id_, (record, edit, step) in made.items()
-        if record.state is State.WRITTEN and _as_drawn(record.directions, wrong[id_].directions)
+        (each.edit.item, id_): removal(each.written, each.step, JUDGED_WRONG._replace(detail=said[id_]))
+        for id_, each in made.items()
+        if each.record.state is State.WRITTEN and _as_drawn(each.record.directions, wrong[id_].directions)
     }
     for each in waiting:
         assert each.retracts

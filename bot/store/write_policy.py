@@ -93,7 +93,7 @@ GATE_RULES = (
     HoldRule(lambda it, _: it.doubts != "", lambda it: it.doubts),
     HoldRule(lambda it, policy: it.confidence < policy.write, lambda _: LOW_CONFIDENCE),
 )
-"""The same conditions as in `domain.gate.decide`."""
+"""The same conditions as in `write_thresholds.decide`."""
 
 RULES = (
     *GATE_RULES,

@@ -16,7 +16,7 @@ from bot.store import spot_checks
 from bot.store.database import writing
 from bot.store.decisions import Refusal
 from bot.store.write_policy import Policy
-from tests.factories import DOUBT, WIKI, proposal, set_state, store
+from tests.factories import DOUBT, WIKI, proposal, set_state, skipped, store
 from tests.review.chromium import chromium
 from tests.review.visitors import Visitors
 
@@ -93,6 +93,17 @@ def draw_one(engine):
     spot_checks.draw(engine, Policy.of(Settings()), 1, None, None)
     with engine.connect() as connection:
         return spot_checks.unjudged(connection, Settings().wikis.wikibase)[0]
+
+
+def test_an_edit_that_no_longer_has_a_card_is_not_drawn(site, operator, border):
+    operator.undo(batch := operator.apply().batch)
+    operator.reopen(batch)
+    for why in ("no direction is stated", HAS_DIRECTION.kind):
+        operator.store(replace(skipped(border.target.id, why, border.subject.id), statement=border.statement))
+    operator.store(*site.borders("north"))
+    drawn = spot_checks.draw(operator.engine, Policy.of(Settings()), 5, None, None)
+    with operator.engine.connect() as connection:
+        assert drawn == len(spot_checks.unjudged(connection, operator.wiki)) == 1
 
 
 def test_a_card_whose_claim_has_changed_since_the_draw_is_left_out(site, operator):
