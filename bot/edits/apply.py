@@ -75,7 +75,7 @@ class Apply:
         self._check_reverts(NAMES_PER_REQUEST)
         if item in self._excluded():
             raise Setback(Excluded(f"{item} is on the exclusion list"))
-        records = self._sift(records, self._veto)
+        records = self._sift(records, unseen_veto)
         records = self._sift(records, self._pauses(records))
         merges = merges_behind(repository, records)
         entity = with_present_ids(repository.entity(item), merges)
@@ -120,10 +120,6 @@ class Apply:
         """Another Wikibase may lack that property, and its references then go without."""
         inferred_from = self._settings.ids.inferred_from
         return "missing" not in self._repository.entities([inferred_from])[inferred_from]
-
-    def _veto(self, record: Record) -> Outcome | None:
-        with self.runner.batch.engine.connect() as connection:
-            return unseen_veto(connection, record)
 
     def _pauses(self, records: Sequence[Record]) -> Callable[[Record], Outcome | None]:
         """Look for new talk messages, which like too many errors stop what nobody has reviewed."""

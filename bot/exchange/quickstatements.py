@@ -59,7 +59,7 @@ def commands(
         cards = {record.id: card_of(record, settings, policy=queue.policy) for record in records}
         obstacles = {
             it.id: _unfit(cards[it.id], it.proposal)
-            or (veto.detail if (veto := unseen_veto(queue.connection, it)) else "")
+            or (veto.detail if (veto := unseen_veto(it)) else "")
             or ("" if it.is_reviewed else stopped[it.proposal.task])
             or _outdated(it, readings.get(it.id), trust_snapshot)
             for it in records

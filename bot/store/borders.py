@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from bot.domain.compass import Direction
-from bot.domain.decisions import ReviewerDecision, Standing, Word, not_taken_back, standing
+from bot.domain.decisions import ReviewerDecision, Standing, Word, standing
 from bot.domain.proposals import Found, Proposal, State, TaskName
 from bot.store.database import insert_rows
 from bot.store.schema import decisions, findings, history, kept, now, places, proposals, vetoes
@@ -42,17 +42,34 @@ class Facts(NamedTuple):
     off_opposite: Any
     off_map: Any
     mirror_vetoed: Any
+    denial: Any
+    """For a new statement, the id of the latest "no border today" on another task's card for the two places; or 0."""
+
+    @property
+    def of_other_cards(self) -> tuple[Any, Any]:
+        """The facts that are no columns of its row, and so can change without a new version."""
+        return self.mirror_vetoed, self.denial
 
 
-FACTS = Facts._make(
-    (
-        *proposals.c[Facts._fields[:-1]],
-        sa.exists()
-        .where(vetoes.c.subject == proposals.c.target, vetoes.c.target == proposals.c.subject)
-        .where(vetoes.c.kind == proposals.c.kind, vetoes.c.wiki == proposals.c.wiki)
-        .correlate(proposals),
+def _denial() -> sa.ColumnElement[int]:
+    """One that is disputed, or came after the edit, counts too."""
+    later = decisions.alias()
+    is_taken_back = sa.exists().where(later.c.concerns == decisions.c.id, later.c.word == Word.TAKE_BACK)
+    same_side = (vetoes.c.subject == proposals.c.subject) & (vetoes.c.target == proposals.c.target)
+    latest = (
+        sa.select(sa.func.coalesce(sa.func.max(decisions.c.id), 0))
+        .join_from(vetoes, decisions, decisions.c.proposal_id == vetoes.c.proposal_id)
+        .where(same_side | _OTHER_SIDE, vetoes.c.kind != proposals.c.kind, vetoes.c.wiki == proposals.c.wiki)
+        .where(decisions.c.word == Word.NO_BORDER, ~is_taken_back)
     )
-)
+    is_paired = sa.or_(*(proposals.c.task == task for task in TaskName if task.about.is_paired))
+    return sa.case((is_paired, latest.correlate(proposals).scalar_subquery()), else_=0)
+
+
+_OWN_FACTS = Facts._fields[:-2]
+_OTHER_SIDE = (vetoes.c.subject == proposals.c.target) & (vetoes.c.target == proposals.c.subject)
+_MIRROR_VETOED = sa.exists().where(_OTHER_SIDE, vetoes.c.kind == proposals.c.kind, vetoes.c.wiki == proposals.c.wiki)
+FACTS = Facts._make((*proposals.c[_OWN_FACTS], _MIRROR_VETOED.correlate(proposals), _denial()))
 
 _OWN_FINDING = (
     (findings.c.proposal_id == proposals.c.id) & (findings.c.task == proposals.c.task) & (findings.c.nth == 0)
@@ -127,17 +144,6 @@ class Record(msgspec.Struct, frozen=True):
     def standing(self) -> Standing:
         latest = None if self.state in (State.WITHDRAWN, State.UNPROPOSED) else self.proposal
         return standing(self.proposal, latest, self.decisions, self.outcome, self.followed)
-
-    def approvals(self, name: str | None = None) -> list[ReviewerDecision]:
-        """Those that were not taken back: one reviewer's, or anyone's."""
-        made = not_taken_back(self.decisions)
-        return [each for each in made if each.word is Word.APPROVE and name in (None, each.reviewer)]
-
-    def lapses(self) -> list[ReviewerDecision]:
-        """What to append so that a person is asked again."""
-        lapsed = {each.concerns for each in self.decisions}
-        left = (each for each in self.approvals() if each.id not in lapsed)
-        return [ReviewerDecision(each.reviewer, Word.LAPSE, concerns=each.id, seen=self.version) for each in left]
 
 
 class Change(NamedTuple):
@@ -277,7 +283,7 @@ def restate_all(connection: sa.Connection, actor: str, changes: Sequence[Change]
         if new.is_vetoed != old.standing.is_vetoed:
             _set_veto(connection, old, vetoed=new.is_vetoed)
         rows.append(row | {"of": old.id})
-        records.append(record_of(row | {"id": old.id, "wiki": old.wiki}, new, old.facts.mirror_vetoed, made))
+        records.append(record_of(row | {"id": old.id, "wiki": old.wiki}, new, old.facts.of_other_cards, made))
     insert_rows(connection, history, events)
     connection.execute(_UPDATE, rows)
     connection.execute(_DROP_KEPT, {"ids": [old.id for old in olds]})
@@ -313,11 +319,11 @@ def measures_of(proposal: Proposal) -> dict[str, float]:
 
 
 def record_of(
-    row: dict[str, Any], new: Standing, mirror_vetoed: bool, made: tuple[ReviewerDecision, ...] = ()
+    row: dict[str, Any], new: Standing, of_other_cards: Sequence[Any], made: tuple[ReviewerDecision, ...] = ()
 ) -> Record:
     """The record that was just stored, without reading it again."""
     plain = ("id", "wiki", "state", "reviewer", "version", "updated", "objector", "decided", "outcome", "followed")
-    facts = Facts._make([*(row[name] for name in Facts._fields[:-1]), mirror_vetoed])
+    facts = Facts._make([*(row[name] for name in _OWN_FACTS), *of_other_cards])
     fields: dict[str, Any] = {name: row.get(name) for name in plain}
     return Record(**fields, proposal=new.proposal, correction=new.correction, facts=facts, decisions=made)
 

@@ -13,9 +13,8 @@ import sqlalchemy as sa
 from bot.domain.compass import POINTS, Direction, in_words, on_opposite_sides, opposites
 from bot.domain.decisions import SENT, ReviewerDecision, Word, not_taken_back
 from bot.domain.proposals import State
-from bot.store.borders import LARGEST_ID, Record, ends_of, lock, mirror_of, restate, with_ids
+from bot.store.borders import LARGEST_ID, Record, lock, mirror_of, restate, with_ids
 from bot.store.database import insert_rows
-from bot.store.denied_pairs import hold_denied
 from bot.store.schema import decisions, history, now, proposals, reviewers
 from bot.store.serialization import directions_in
 from bot.util.errors import Failure
@@ -219,8 +218,6 @@ class Reviewer:
             record = self._say(record, decision, remark or ("objected too late" if record.state in SENT else ""))
             if mirror := self._bound_to(record, *UNDECIDED, State.APPROVED, State.DISPUTED):
                 self._follow(mirror, decision._replace(directions=mirror.directions))
-            if word is Word.NO_BORDER and not record.proposal.task.about.is_paired:
-                hold_denied(self._connection, record.wiki, [ends_of(record.proposal)], self._name)
         if record.state in SENT or not any(each.reviewer == self._name for each in record.standing.rejections):
             raise Overtaken(self._change(seen, record), "Your objection is noted in its history.")
         return record
@@ -319,6 +316,19 @@ def may_take_back(record: Record, name: str | None) -> bool:
     """An approval can no longer be taken back once its edit has been sent."""
     last = last_word(record, name)
     return bool(last and not (last.word is Word.APPROVE and record.state in SENT))
+
+
+def approvals(record: Record, name: str | None = None) -> list[ReviewerDecision]:
+    """Those that were not taken back: one reviewer's, or anyone's."""
+    made = not_taken_back(record.decisions)
+    return [each for each in made if each.word is Word.APPROVE and name in (None, each.reviewer)]
+
+
+def lapses(record: Record) -> list[ReviewerDecision]:
+    """What to append so that a person is asked again."""
+    lapsed = {each.concerns for each in record.decisions}
+    standing = (each for each in approvals(record) if each.id not in lapsed)
+    return [ReviewerDecision(each.reviewer, Word.LAPSE, concerns=each.id, seen=record.version) for each in standing]
 
 
 def withdraw(

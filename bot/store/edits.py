@@ -29,7 +29,7 @@ from bot.store.borders import (
     restate_all,
 )
 from bot.store.database import insert_rows, writing
-from bot.store.decisions import PASSED_OVER, withdraw
+from bot.store.decisions import PASSED_OVER, approvals, lapses, withdraw
 from bot.store.findings import read_again
 from bot.store.schema import (
     additions,
@@ -143,10 +143,10 @@ class Ledger:
             urgent = edit.purpose is Purpose.REPAIR
             if not self.batch.holds(connection, edit.item) or not self.batch.take_turn(connection, urgent=urgent):
                 return None
-            checked = {(record.id, record.version, record.facts.mirror_vetoed) for record in records}
+            checked = {(record.id, record.version, record.facts.of_other_cards) for record in records}
             ids = [record.id for record in records if edit.purpose is Purpose.ADD]
             for record in lock(connection, proposals.c.id.in_(ids)):
-                if (record.id, record.version, record.facts.mirror_vetoed) not in checked:
+                if (record.id, record.version, record.facts.of_other_cards) not in checked:
                     connection.rollback()
                     return None
                 followed = approval.id if (approval := record.standing.approval) else 0
@@ -417,15 +417,23 @@ def _conclude(connection: sa.Connection, batch: str, record: Record, outcome: Ou
     elif current.version != record.version or current.state in ONCE_WRITTEN:
         return  # the outcome is about a claim that no longer stands
     elif isinstance(outcome, ReviewerBlocked):
-        withdraw(connection, current, current.approvals(current.reviewer), actor, note)
+        withdraw(connection, current, approvals(current, current.reviewer), actor, note)
     elif isinstance(outcome, Doubted):
-        restate(connection, current, actor, note, current.lapses(), hold=outcome.detail)
-    elif isinstance(outcome, ReasonGone):  # without its finding, the same removal is news if the reason comes back
-        put_findings(connection, current.proposal.task, {current.id: []})
-        restate(connection, current, actor, note, current.lapses(), outcome=outcome.state)
+        restate(connection, current, actor, note, lapses(current), hold=outcome.detail)
+    elif isinstance(outcome, ReasonGone):
+        _end_removal(connection, current, actor, note)
     else:  # if the evidence is stale a person is asked again, unless they gave the direction themselves
         is_moot = outcome.state is State.STALE and not current.correction
-        restate(connection, current, actor, note, current.lapses() if is_moot else (), outcome=outcome.state)
+        restate(connection, current, actor, note, lapses(current) if is_moot else (), outcome=outcome.state)
+
+
+def _end_removal(connection: sa.Connection, record: Record, actor: str, note: str) -> None:
+    """It waits again if another reason was found since. Else its finding goes, so that the same reason is news."""
+    latest = latest_findings(connection, [record]).get(record.id, record.proposal)
+    has_another_reason = latest.doubts[0].kind != record.proposal.doubts[0].kind if latest.retracts else False
+    if not has_another_reason:
+        put_findings(connection, record.proposal.task, {record.id: []})
+    restate(connection, record, actor, note, lapses(record), outcome=None if has_another_reason else State.STALE)
 
 
 def set_outcome(connection: sa.Connection, record: Record, state: State, actor: str, note: str) -> None:

@@ -11,7 +11,7 @@ from bot.domain.decisions import SENT, not_taken_back
 from bot.domain.proposals import State
 from bot.store.borders import RECORDS, Record, fetch, lock
 from bot.store.database import writing
-from bot.store.decisions import lock_reviewer, withdraw
+from bot.store.decisions import approvals, lock_reviewer, withdraw
 from bot.store.schema import decisions, logins, now, proposals, reviewers
 
 LOGIN_LASTS = timedelta(hours=4)
@@ -54,7 +54,7 @@ def bar(engine: sa.Engine, name: str, actor: str, *, rejections: bool = False) -
         connection.execute(reviewers.update().filter_by(name=name).values(barred=now()))
         for record in lock(connection, theirs):
             own = [each for each in not_taken_back(record.decisions) if each.reviewer == name]
-            if made := own if rejections else record.approvals(name):
+            if made := own if rejections else approvals(record, name):
                 withdraw(connection, record, made, actor, f"decision withdrawn: {name} is barred")
                 withdrawn += [record] * (record.state not in SENT)
     return withdrawn

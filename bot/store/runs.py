@@ -20,6 +20,7 @@ from bot.settings.review import OPERATOR
 from bot.store import coverage_counting
 from bot.store.batches import has_died
 from bot.store.borders import (
+    FACTS,
     Change,
     Ends,
     Numbered,
@@ -37,8 +38,7 @@ from bot.store.borders import (
     restate_all,
 )
 from bot.store.database import count_rows, insert_rows, writing
-from bot.store.decisions import UNDECIDED
-from bot.store.denied_pairs import denied_among, hold_denied
+from bot.store.decisions import UNDECIDED, lapses
 from bot.store.findings import findings_of, read_again
 from bot.store.merged_items import Vetoes
 from bot.store.schema import findings, history, now, proposals, readings, runs, sightings
@@ -204,16 +204,12 @@ class Run:
                 self._outdate_other_tasks(connection, record, _first(latest))
             if latest != old or reopens:
                 change = Change(record, _note_on(_first(latest), policy))
-                changes[ends] = change._replace(said=record.lapses(), sets={"outcome": None}) if reopens else change
+                changes[ends] = change._replace(said=lapses(record), sets={"outcome": None}) if reopens else change
         put_findings(connection, self._task, replaced)
         records |= zip(changes, restate_all(connection, self._actor, [*changes.values()]), strict=True)
-        records |= self._insert(connection, new, vetoes, policy)
+        records |= self._insert(connection, new, policy)
         for ends in borders.keys() & vetoes.by_ends.keys():
             records[ends] = self._inherit(connection, records[ends], vetoes.by_ends[ends])
-        if self._task.about.is_paired:
-            unheld = [ends for ends, record in records.items() if record.state is State.OPEN and not record.facts.hold]
-            held = hold_denied(connection, self._wiki, denied_among(connection, self._wiki, unheld), self._actor)
-            records |= {ends_of(record.proposal): record for record in held}
         seen = [
             {"run_id": self.id, "proposal_id": records[ends].id, "directions": ",".join(finding.directions)}
             for ends, [(_, finding), *_] in borders.items()
@@ -259,9 +255,7 @@ class Run:
             if connection.execute(others).rowcount:
                 read_again(connection, record, but=self._task)
 
-    def _insert(
-        self, connection: sa.Connection, new: Mapping[Ends, Numbered], vetoes: Vetoes, policy: Policy
-    ) -> dict[Ends, Record]:
+    def _insert(self, connection: sa.Connection, new: Mapping[Ends, Numbered], policy: Policy) -> dict[Ends, Record]:
         if not new:
             return {}
         at, kind = now(), self._task.kind
@@ -273,9 +267,10 @@ class Run:
             for ends, each in fresh.items()
         }
         insert_rows(connection, proposals, [*rows.values()])
-        stored = sa.select(*proposals.c["id", "subject", "target"]).where(self._rows)
-        stored = stored.where(proposals.c.subject.in_({subject for subject, _ in new}))
-        ids = {(row.subject, row.target): row.id for row in connection.execute(stored)}
+        query = sa.select(*proposals.c["id", "subject", "target"], *FACTS.of_other_cards).where(self._rows)
+        stored = connection.execute(query.where(proposals.c.subject.in_({subject for subject, _ in new}))).all()
+        ids = {(subject, target): id_ for id_, subject, target, *_ in stored}
+        facts = {(subject, target): rest for _, subject, target, *rest in stored}
         insert_rows(connection, findings, [row for ends in rows for row in finding_rows(ids[ends], new[ends])])
         events = [
             {"proposal_id": ids[ends], "at": at, "actor": self._actor, "state": state, "note": _note_on(each, policy)}
@@ -283,10 +278,7 @@ class Run:
             if state is State.OPEN
         ]
         insert_rows(connection, history, events)
-        return {
-            ends: record_of(row | {"id": ids[ends]}, fresh[ends], ends[::-1] in vetoes.by_ends)
-            for ends, row in rows.items()
-        }
+        return {ends: record_of(row | {"id": ids[ends]}, fresh[ends], facts[ends]) for ends, row in rows.items()}
 
     def _keep_readings(
         self, connection: sa.Connection, read: Mapping[str, SubjectReading], gone: Collection[str]

@@ -35,6 +35,7 @@ DEMO = "demo"
 NEEDS_REVIEW = "this kind of edit always needs a review"
 OLDER_READER = "an older version of borderbot read it; run again"
 GAINSAID = "a reviewer has spoken against it before"
+DENIED = "a reviewer has said, in another task, that the two are no neighbours today"
 OTHER_MODEL = "a model that is not in the settings checked it; run again"
 OUTRANKED = Reason("another task has a proposal for it")
 
@@ -117,6 +118,7 @@ RULES = (
     HoldRule(lambda it, policy: _all(it.models != key for key in policy.models), lambda _: OTHER_MODEL),
     HoldRule(lambda it, _: it.gainsaid, lambda _: GAINSAID),
     HoldRule(lambda it, _: it.mirror_vetoed, lambda _: MIRROR_VETOED),
+    HoldRule(lambda it, _: (it.denial > 0) & (it.hold != DENIED), lambda _: DENIED),
 )
 
 

@@ -10,13 +10,12 @@ from bot.borders.neighbours.reasons import NO_VALUE
 from bot.domain.compass import Direction
 from bot.domain.proposals import State, TaskName
 from bot.domain.statement_json import entity_in, item_snak, snak
-from bot.edits.checks.item_history import TOO_LONG
 from bot.review.card_data import card_of
 from bot.settings import Settings
-from bot.store.borders import restate
 from bot.store.database import connect, writing
 from bot.store.decisions import Overtaken, Reviewer, Seen
-from bot.store.denied_pairs import DENIED
+from bot.store.runs import Run, SubjectReading
+from bot.store.write_policy import DENIED, Policy
 from tests import factories
 from tests.edits.operator import Operator
 from tests.edits.pairs import DAY, borders, cited, remove, rewrite
@@ -240,38 +239,38 @@ def deny(operator, new, before=None):
 
 def reasons_on_cards(operator):
     new = (each for each in operator.records() if each.proposal.task is TaskName.NEIGHBOURS)
-    return [(each.state, DENIED in card_of(each, Settings()).reasons) for each in new]
+    return [(each.state, card_of(each, Settings()).reasons.count(DENIED)) for each in new]
 
 
-@pytest.mark.parametrize("approved", [False, True])
 @pytest.mark.parametrize("other_card", [None, State.APPROVED, State.WRITTEN])
-def test_a_border_that_was_denied_in_another_task_is_not_added_unseen(site, operator, pair, approved, other_card):
-    if approved:
-        approve_both(operator, pair)
+def test_a_border_that_was_denied_in_another_task_waits_on_both_sides(operator, pair, other_card):
     deny(operator, pair[0], other_card)
-    assert (reasons_on_cards(operator), operator.apply().edits) == ([(State.OPEN, True)] * 2, 0)
+    assert (reasons_on_cards(operator), operator.apply().outcomes) == ([(State.OPEN, 1)] * 2, {})
 
     approve_both(operator, pair)
     assert operator.apply().outcomes == {"saved": 2}
 
 
-def test_a_border_that_was_denied_before_it_was_proposed_waits_too(operator, new_pair):
-    pair = new_pair()
+def test_an_approval_from_before_the_denial_does_not_answer_it(operator, pair):
+    approve_both(operator, pair)
     deny(operator, pair[0])
-    operator.store(*pair)
-    assert (reasons_on_cards(operator), operator.apply().edits) == ([(State.OPEN, True)] * 2, 0)
+    assert (operator.apply().outcomes, reasons_on_cards(operator)) == ({"sent to review": 2}, [(State.OPEN, 1)] * 2)
 
     approve_both(operator, pair)
-    operator.store(*pair)
     assert operator.apply().outcomes == {"saved": 2}
 
 
-def test_a_denial_is_shown_before_the_edit_even_if_the_card_gave_another_reason(site, operator, alone):
-    with writing(operator.engine) as connection:
-        restate(connection, operator.record(alone), "a batch", hold=TOO_LONG)
-    deny(operator, alone)
-    operator.review(alone)
-    assert (operator.apply().outcomes, reasons_on_cards(operator)) == ({"sent to review": 1}, [(State.OPEN, True)])
+def test_a_run_says_of_a_border_that_was_denied_before_that_it_waits(operator, new_pair):
+    deny(operator, (pair := new_pair())[0])
+    run = Run(operator.engine, TaskName.NEIGHBOURS, operator.wiki)
+    results = run.record({pair[0].subject.id: SubjectReading("read", [*pair])}, Policy.of(Settings()))
+    assert [str(verdict.reason) for _, verdict in results] == [DENIED] * 2
 
-    operator.review(alone)
-    assert operator.apply().outcomes == {"saved": 1}
+
+def test_a_denial_that_is_taken_back_leaves_no_trace(operator, pair):
+    approve_both(operator, pair)
+    deny(operator, pair[0])
+    [card] = (each for each in operator.records() if each.state is State.REJECTED)
+    with writing(operator.engine) as connection:
+        Reviewer(connection, "Ada", ()).take_back(Seen.of(card))
+    assert (reasons_on_cards(operator), operator.apply().outcomes) == ([(State.APPROVED, 0)] * 2, {"saved": 2})

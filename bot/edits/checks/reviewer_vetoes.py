@@ -2,17 +2,13 @@
 
 from bot.domain.edit_outcomes import Doubted
 from bot.domain.write_thresholds import MIRROR_VETOED
-from bot.store.borders import Record, ends_of
-from bot.store.database import Connection
-from bot.store.denied_pairs import DENIED, denied_among
+from bot.store.borders import Record
+from bot.store.write_policy import DENIED
 
 
-def unseen_veto(connection: Connection, record: Record) -> Doubted | None:
-    """An approval answers it only if the card gave it as a reason. One by a sample never does."""
+def unseen_veto(record: Record) -> Doubted | None:
+    """An approval by a sample never answers it. A denial is answered only by one that came after it."""
     if record.facts.mirror_vetoed and not record.is_reviewed:
         return Doubted(MIRROR_VETOED)
-    is_answered = record.is_reviewed and record.facts.hold == DENIED
-    may_be_denied = record.proposal.task.about.is_paired and not is_answered
-    if may_be_denied and denied_among(connection, record.wiki, [ends_of(record.proposal)]):
-        return Doubted(DENIED)
-    return None
+    approval = record.standing.approval if record.is_reviewed else None
+    return Doubted(DENIED) if record.facts.denial > (approval.id if approval else 0) else None
