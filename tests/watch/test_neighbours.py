@@ -108,6 +108,19 @@ def test_a_direction_that_is_added_later_leaves_the_references_alone(site, opera
     assert (digest["needs_a_person"], len(digest["changes"])) == ([], 1)
 
 
+def test_references_that_are_rewritten_after_a_merge_are_still_the_bots_to_undo(site, operator, alone):
+    batch, inferred_from = operator.apply().batch, site.ids["inferred_from"]
+    site.human.write("wbmergeitems", fromid=alone.target.id, toid=(present := site.wiki.new_item()))
+    references = [
+        {"snaks": each["snaks"] | {inferred_from: [item_snak(inferred_from, present)]}}
+        if inferred_from in each["snaks"]
+        else each
+        for each in borders(site, alone.subject)[0]["references"]
+    ]
+    rewrite(site, alone.subject, mainsnak=item_snak(site.ids["shares_border"], present), references=references)
+    assert (operator.undo(batch).outcomes, borders(site, alone.subject)) == ({"undone": 1}, [])
+
+
 @pytest.mark.parametrize("kind", ["border", "alone"])
 def test_a_value_that_is_rewritten_after_a_merge_is_only_listed_and_can_be_undone(site, operator, watch, request, kind):
     proposal = request.getfixturevalue(kind)

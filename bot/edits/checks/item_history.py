@@ -88,7 +88,8 @@ class History:
         current = find_statement(entity, step.statement)
         values = (entity_in(each["mainsnak"]) or "" for each in (statement, current) if each)
         past = self.past(entity, {*values, self._settings.ids.direction, *named}, since)
-        missing = (step.added - parts(find_statement(each, step.statement)) for each in past.versions)
+        earlier = (find_statement(each, step.statement) for each in past.versions)
+        missing = (step.added - parts(each) if each else parts(current) for each in earlier)
         return {part for some in missing for part in some} & parts(current), past.gap
 
     def merged_in(self, entity: Json, about: Collection[str], since: int = 0) -> Iterator[tuple[Json, Past]]:

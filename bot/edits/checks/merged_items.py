@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.domain.edits import Step
-from bot.domain.statement_json import Json, entity_in, find_statement, item_snak
+from bot.domain.statement_json import Json, entity_in, extended, find_statement, item_snak, parts, reference
 from bot.edits.saving.wikibase_requests import Reader
 from bot.store.borders import Record, ends_of
 
@@ -29,16 +29,28 @@ def with_present_ids(entity: Json, merges: Merges) -> Json:
 
 
 def after_a_merge(reader: Reader, step: Step, entity: Json) -> Step:
-    """The step with the value that its statement has now, if the one that it wrote was merged into that."""
-    statement = find_statement(entity, step.statement)
-    old, new = (entity_in(each["mainsnak"]) if each else None for each in (step.after, statement))
+    """The step with the new id wherever its statement has that now, if the value that it wrote was merged."""
+    current = find_statement(entity, step.statement)
+    old, new = (entity_in(each["mainsnak"]) if each else None for each in (step.after, current))
     if not (old and new) or old == new or reader.entities([old])[old]["id"] != new:
         return step
-    before, after = (each and _rewritten(each, {old: new}) for each in (step.before, step.after))
+    merges = {old: new}
+
+    def as_it_is_now(cited: Json) -> Json:
+        rewritten = reference(_with_present_id(snak, merges) for group in cited["snaks"].values() for snak in group)
+        return rewritten if parts(extended(current or {}, references=[rewritten])) == parts(current) else cited
+
+    before, after = (
+        each and _rewritten(each, merges) | {"references": [*map(as_it_is_now, each.get("references", ()))]}
+        for each in (step.before, step.after)
+    )
     return replace(step, before=before, after=after)
 
 
 def _rewritten(statement: Json, merges: Merges) -> Json:
-    value = statement["mainsnak"]
-    present = merges.get(entity_in(value) or "")
-    return statement | {"mainsnak": item_snak(value["property"], present)} if present else statement
+    return statement | {"mainsnak": _with_present_id(statement["mainsnak"], merges)}
+
+
+def _with_present_id(snak: Json, merges: Merges) -> Json:
+    present = merges.get(entity_in(snak) or "")
+    return item_snak(snak["property"], present) if present else snak
