@@ -43,6 +43,12 @@ def read_articles(
     return {title: article for title, article, _ in download_articles(wiki, site, titles, limit, lead_only=lead_only)}
 
 
+def read_unredirected(wiki: Wiki, titles: Collection[str], limit: int) -> dict[str, Article | Unavailable]:
+    """The page under each title itself, even if it is a redirect."""
+    found = _follow(wiki, titles, **WITH_ITEM, rvprop="ids|timestamp|content", rvslots="main")
+    return {each.title: _article(each, "", limit) for each in found}
+
+
 def download_articles(
     wiki: Wiki, site: str, titles: Collection[str], limit: int, *, lead_only: bool = False
 ) -> Iterator[tuple[str, Article | Unavailable, str]]:

@@ -50,11 +50,12 @@ def test_an_item_that_has_not_changed_since_the_cutoff_costs_no_download(site, o
     assert not [each for each in site.front.requests if "rvstart" in each.params]
 
 
-def test_a_direction_that_was_reverted_and_is_back_has_not_stood(site, operator, following, grow_old):
+@pytest.mark.parametrize("tags", [["mw-reverted"], []])
+def test_a_direction_that_was_reverted_and_is_back_has_not_stood(site, operator, following, grow_old, tags):
     ours, theirs = following
     site.add_direction(theirs, "southwest")
     grow_old(ours.target)
-    site.wiki.stand_in.page(ours.target.id).latest.tags.append("mw-reverted")
+    site.wiki.stand_in.page(ours.target.id).latest.tags.extend(tags)
     site.remove_directions(theirs)
     site.add_direction(theirs, "southwest")
     assert operator.apply().outcomes == {"too new": 1}
@@ -79,10 +80,10 @@ def test_a_new_border_is_mirrored_only_once_it_has_stood(operator, alone, grow_o
     assert operator.apply().outcomes == {"saved": 1}
 
 
-@pytest.mark.parametrize(("young", "outcome"), [("Side", "too new"), ("Motto", "saved"), ("", "saved")])
+@pytest.mark.parametrize(("young", "outcome"), [("Side", "too new"), ("Way", "too new"), ("Motto", "saved")])
 def test_a_template_that_supplies_the_passage_must_have_stood(operator, border, wikipedia, monkeypatch, young, outcome):
     monkeypatch.setenv("BORDERBOT_WIKIS__WIKIPEDIAS", json.dumps({"enwiki": wikipedia.api_url}))
-    for name, text in {"Side": "north", "Motto": "Onward"}.items():
+    for name, text in {"Way": "north", "Side": "#REDIRECT [[Template:Way]]", "Motto": "Onward"}.items():
         wikipedia.put(f"Template:{name}", text, days_ago=1 if name == young else 30)
     [quote] = border.quotes
     text = quote.sentence.replace("north", "{{side}}") + " Its motto is {{Motto|short}}."

@@ -4,10 +4,12 @@ import json
 
 import pytest
 
-from bot.edits.checks.stop_and_talk_pages import read_stop_pages
+from bot.edits.checks.stop_and_talk_pages import note_messages, read_stop_pages
 from bot.edits.saving.wikibase_requests import Repository
 from bot.settings import Settings
+from bot.store.watch import untold
 from bot.util.stopping import Stop
+from bot.wiki.pages import read_revision_ids
 from tests.servers.wikibase import Client, Proxy
 
 
@@ -41,6 +43,22 @@ def test_login_history_old_revisions_and_the_stop_page(wikipedia, repository):
     )
     assert list(repository.revisions(page + 100, since=ids[2])) == []
     assert "Halt" in read_stop_pages(repository.wiki, repository.account, settings).halt.detail
+
+
+def test_a_redirect_hides_no_request_to_stop_no_exclusion_and_no_message(wikipedia, repository, database):
+    repository, _, settings = repository
+    pages = {"User:Bot/stop": "Nowhere", "User:Bot/exclusions": "Shared list", "User talk:Bot": "User talk:Operator"}
+    for title, target in pages.items():
+        wikipedia.put(title, f"#REDIRECT [[{target}]]")
+    wikipedia.put("Shared list", "Q42")
+    wikipedia.put("User talk:Operator", "Your bot is wrong.")
+
+    halt, excluded = read_stop_pages(repository.wiki, "Bot", settings)
+    note_messages(database, repository.wiki, "Bot", settings)
+    assert ("Nowhere" in halt.detail, excluded) == (True, {"Q42"})
+    [latest] = read_revision_ids(repository.wiki, ["User talk:Operator"]).values()
+    with database.connect() as connection:
+        assert [each.revision for each in untold(connection, repository.wiki.url).values()] == [latest]
 
 
 def test_hidden_revisions_protection_and_blocks(wikipedia, repository, tmp_path):

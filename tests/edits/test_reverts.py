@@ -133,7 +133,10 @@ def test_the_stop_page_is_by_default_under_the_accounts_user_page(site, operator
         site.write_page(title, "")
 
 
-@pytest.mark.parametrize("entry", ["* [[{id}]] is disputed", "{{{{Q|{number}}}}}", "{{{{Q|{id}}}}}", "q{number}"])
+TEMPLATES = ["{{{{Q|{number}}}}}", "{{{{Q|{id}}}}}", "{{{{Q|1={number}}}}}", "{{{{Q'|{number}}}}}"]
+
+
+@pytest.mark.parametrize("entry", ["* [[{id}]] is disputed", "q{number}", *TEMPLATES])
 def test_an_item_on_the_exclusion_list_is_left_alone(site, operator, border, entry):
     (other,) = operator.store(*site.borders("east"))
     listed = entry.format(id=border.subject.id, number=border.subject.id[1:])

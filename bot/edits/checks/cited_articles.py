@@ -22,7 +22,7 @@ from bot.text.page import blocks
 from bot.text.page_blocks import Entry, Paragraph, Table
 from bot.wiki.api import Wiki
 from bot.wiki.older_revisions import read_settled, was_reverted
-from bot.wiki.pages import read_articles
+from bot.wiki.pages import read_articles, read_unredirected
 from bot.wiki.templates import read_expansions
 
 CALLED = re.compile(r"\{\{([^|{}]+)")
@@ -128,8 +128,9 @@ class Passages:
         expansions = self._with_templates(article).expansions
         called = {call: {*map(_title_of, CALLED.findall(call))} for call in expansions}
         titles = sorted({title for some in called.values() for title in some})
-        pages = read_articles(self._wikipedias[article.site], article.site, titles, limit)
-        young = {title for title, page in pages.items() if isinstance(page, Article) and rule.is_young(page.timestamp)}
+        wiki = self._wikipedias[article.site]
+        pages = [*read_articles(wiki, "", titles, limit).items(), *read_unredirected(wiki, titles, limit).items()]
+        young = {title for title, page in pages if isinstance(page, Article) and rule.is_young(page.timestamp)}
         old = {call: text for call, text in expansions.items() if young.isdisjoint(called[call])}
         return bool(young) and not still_stands(quote, replace(article, expansions=old))
 

@@ -7,6 +7,7 @@ from bot.domain.compass import opposites
 from bot.domain.edit_outcomes import Outcome, TooNew
 from bot.domain.entity_json import parse_item
 from bot.domain.evidence import ApprovedBack, StatementBack
+from bot.domain.places import Item
 from bot.domain.proposals import State
 from bot.domain.references import followed_statement
 from bot.edits.change_interface import Change
@@ -32,7 +33,7 @@ class StatementAge:
             return None
         if older := self._reader.as_it_stood(info, rule):
             neighbour = parse_item(with_present_ids(older, merges), self._settings.ids)
-            if not change.obstacle_among({change.target: neighbour}):
+            if isinstance(neighbour, Item) and not change.obstacle_among({change.target: neighbour}):
                 return None
         return TooNew(f"the statement on {change.target} has not stood as it is for {rule.days:g} days")
 

@@ -8,15 +8,17 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from bot.domain.edit_outcomes import Halted, Setback
-from bot.domain.places import Absence, Article
+from bot.domain.places import Absence, Article, Unavailable
 from bot.domain.watch_notices import Happening, Notice
 from bot.settings import Settings
 from bot.store.database import Engine
 from bot.store.watch import add_messages, last_message
 from bot.wiki.api import Wiki
-from bot.wiki.pages import read_articles, revisions_in, saved_at
+from bot.wiki.pages import read_articles, read_unredirected, revisions_in, saved_at
 
 MOST_MESSAGES = 50
+ITEM_NUMBER = re.compile(r"(?i)(?<![a-z0-9])Q(?:['+]?\s*\|\s*(?:1\s*=\s*)?)?(\d+)")
+"""In Q42, and in templates such as {{Q|42}}, {{Q'|42}} and {{Q|1=42}}."""
 
 
 class StopPages(NamedTuple):
@@ -25,17 +27,21 @@ class StopPages(NamedTuple):
 
 
 def read_stop_pages(wiki: Wiki, account: str, settings: Settings) -> StopPages:
-    editing = settings.editing
-    titles = [editing.stop_page_of(account), editing.exclusion_page_of(account)]
-    pages = read_articles(wiki, "", titles, settings.limits.page)
-    for page in pages.values():
-        if not isinstance(page, Article) and page.why is not Absence.MISSING:
-            raise Setback(Halted(page.detail))
-    stop, exclusions = (
-        _uncommented(page.text) if isinstance(page := pages[title], Article) else "" for title in titles
-    )
-    halt = Halted(f"the page {titles[0]} says “{stop[:200]}”; blank it to go on") if stop else None
-    return StopPages(halt, {f"Q{number}" for number in re.findall(r"(?i)(?<![a-z0-9])Q(?:\s*\|\s*)?(\d+)", exclusions)})
+    """A redirect on the stop page is text like any other, so that it cannot hide a request to stop."""
+    editing, limit = settings.editing, settings.limits.page
+    stop_page, exclusion_page = titles = editing.stop_page_of(account), editing.exclusion_page_of(account)
+    pages = read_unredirected(wiki, titles, limit)
+    stop, exclusions = (_text_of(pages[title]) for title in titles)
+    if exclusions.upper().startswith("#REDIRECT"):
+        exclusions += " " + _text_of(read_articles(wiki, "", [exclusion_page], limit)[exclusion_page])
+    halt = Halted(f"the page {stop_page} says “{stop[:200]}”; blank it to go on") if stop else None
+    return StopPages(halt, {f"Q{number}" for number in ITEM_NUMBER.findall(exclusions)})
+
+
+def _text_of(page: Article | Unavailable) -> str:
+    if isinstance(page, Unavailable) and page.why is not Absence.MISSING:
+        raise Setback(Halted(page.detail))
+    return _uncommented(page.text) if isinstance(page, Article) else ""
 
 
 def _uncommented(wikitext: str) -> str:
@@ -56,7 +62,8 @@ def _read_messages(wiki: Wiki, account: str, after: int, settings: Settings) -> 
     The wiki's own flag for new messages is not used, since logging in as the bot in a browser would clear it.
     """
     title = f"User talk:{account}"
-    replies = wiki.query(titles=title, prop="revisions", rvprop="ids|user|comment|timestamp", rvlimit=MOST_MESSAGES)
+    wanted = "ids|user|comment|timestamp"
+    replies = wiki.query(titles=title, redirects=True, prop="revisions", rvprop=wanted, rvlimit=MOST_MESSAGES)
     new = takewhile(lambda each: each["revid"] > after, revisions_in(replies))
     by_others = (each for each in new if each.get("user") not in (account, settings.review.name))
     return [

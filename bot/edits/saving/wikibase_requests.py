@@ -14,7 +14,7 @@ from bot.util.chunks import chunked
 from bot.util.errors import Failure
 from bot.util.stopping import Stop, Stopped
 from bot.wiki.api import NAMES_PER_REQUEST, Value, Wiki
-from bot.wiki.older_revisions import revision_at_cutoff
+from bot.wiki.older_revisions import revision_at_cutoff, was_reverted
 from bot.wiki.pages import revisions_in, text_of
 
 WIND_DOWN = 6
@@ -101,9 +101,10 @@ class Reader:
                     yield MergedItem(each["title"].rpartition(":")[2], each["pageid"], page["pageid"])
 
     def as_it_stood(self, entity: Json, rule: AgeRule) -> Json | None:
-        """The entity at the age rule's cutoff; None if it is newer."""
-        text = text_of(revision_at_cutoff(self.wiki, entity["title"], rule) or {})
-        return dict(json.loads(text)) if text else None
+        """The entity at the age rule's cutoff; None if it is newer, or that revision was reverted later."""
+        revision = revision_at_cutoff(self.wiki, entity["title"], rule) or {}
+        text = text_of(revision)
+        return json.loads(text) if text and not was_reverted(self.wiki, entity["title"], revision["revid"]) else None
 
     def contents(self, revisions: Collection[int]) -> Iterator[Json]:
         """The entity at each of these revisions, except those that an administrator has hidden."""
