@@ -166,10 +166,12 @@ def put_removals(engine: sa.Engine, policy: Policy, wanted: Mapping[tuple[str, i
             run.end(Ending.FINISHED)
 
 
-def open_removals(connection: sa.Connection, wiki: str, item: str | None = None) -> list[Proposal]:
-    """Those on which nobody has decided: all, or those on one item."""
+def open_removals(
+    connection: sa.Connection, wiki: str, item: str | None = None, states: Collection[State] = (State.OPEN,)
+) -> list[Proposal]:
+    """Those on which nobody has decided, or those in other states: all, or those on one item."""
     tasks = proposals.c.task.in_([TaskName.REMOVALS, TaskName.CORRECTIONS])
-    query = ROWS.where(proposals.c.state == State.OPEN, tasks, proposals.c.wiki == wiki)
+    query = ROWS.where(proposals.c.state.in_(states), tasks, proposals.c.wiki == wiki)
     waiting = fetch(connection, query.where(proposals.c.subject == item) if item else query)
     return [record.proposal for record in waiting if record.proposal.retracts]
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Struct
 
 from bot.domain.error_rates import ErrorRate
+from bot.domain.proposals import State
 from bot.domain.tasks import TaskName
 from bot.domain.watch_notices import Happening, Notice
 from bot.settings import Settings
@@ -54,7 +55,7 @@ def make_digest(engine: Engine, settings: Settings, failure: str = "") -> tuple[
     with engine.connect() as connection:
         since, told = watch.last_round(connection, policy.wiki), watch.untold(connection, policy.wiki)
         reverts, changes, sources, messages = ([n for n in told.values() if n.what is what] for what in Happening)
-        removals = len(watch.open_removals(connection, policy.wiki))
+        removals = len(watch.open_removals(connection, policy.wiki, states=(State.OPEN, State.DISPUTED)))
         sizes, jobs = statistics.statuses(connection, policy), _jobs(connection, settings)
         rates = {task: recent_rate(connection, policy.wiki, task) for task in TaskName}
         needs = [

@@ -4,6 +4,7 @@ import pytest
 
 from bot.domain.error_rates import Judgement
 from bot.domain.proposals import State, TaskName
+from bot.edits.checks.lost_sources import NO_LONGER_SAID
 from bot.settings import Settings
 from bot.store import spot_checks
 from bot.store.database import writing
@@ -84,21 +85,41 @@ def test_a_reference_that_a_person_put_back_stays(site, operator, border, watch)
     assert (operator.apply().outcomes, site.bot_references(border)) == ({"stale": 1}, [reference])
 
 
-def test_it_is_stale_once_the_spot_checks_verdict_is_changed(site, operator, border):
-    def judge(verdict):
+@pytest.fixture
+def judge(operator, border):
+    """The border was written and judged wrong, its removal was approved, and then the verdict was changed."""
+
+    def give(verdict):
         with writing(operator.engine) as connection:
             spot_checks.judge(connection, spot_checks.find_drawn(connection, 1), verdict, "Ada")
         spot_checks.propose_removals(operator.engine, policy)
 
     operator.apply()
     spot_checks.draw(operator.engine, policy := Policy.of(Settings()), 1, None, None)
-    judge(Judgement.WRONG)
+    give(Judgement.WRONG)
     set_state(operator.engine, *removals(operator), State.APPROVED, "Bo")
-    judge(Judgement.RIGHT)
+    give(Judgement.RIGHT)
+    return give
+
+
+def test_it_is_stale_once_the_spot_checks_verdict_is_changed(site, operator, border, judge):
     assert (operator.apply().outcomes, site.directions(border)) == ({"stale": 1}, ["north"])
 
     judge(Judgement.WRONG)
     assert [each.state for each in removals(operator)] == [State.OPEN]
+
+
+def test_it_waits_again_if_another_reason_has_come_in_place_of_the_approved_one(site, operator, border, judge, watch):
+    publish(site, border, "Arden is a town.")
+    watch()
+    assert operator.apply().edits == 0
+    [removal] = removals(operator)
+    assert (removal.state, removal.proposal.doubts[0].kind) == (State.OPEN, NO_LONGER_SAID.kind)
+
+
+def test_a_disputed_one_needs_a_person(operator, batch, watch):
+    set_state(operator.engine, *removals(operator), State.REJECTED, "Cy")
+    assert ([each.state for each in removals(operator)], len(watch()["needs_a_person"])) == ([State.DISPUTED], 1)
 
 
 def test_one_that_waits_is_withdrawn_by_an_undo(site, operator, border, watch):
