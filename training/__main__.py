@@ -1,6 +1,6 @@
 """Train the model that checks readings.
 
-    python -m training [SNAPSHOT...] [--output FOLDER]
+    python -m training [SNAPSHOT...] [--top-up] [--output FOLDER]
 
 It learns from the written examples, from the labelled snapshots, and from variants of both. Name the folder in
 model.name and model.multilingual to try the result; by default it replaces the weights in the package.
@@ -13,12 +13,12 @@ import re
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse
+from itertools import count, filterfalse
 from pathlib import Path
 from statistics import fmean
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 from bot.borders.model_premises import STAND_INS, disguised
 from bot.domain.compass import POINTS
@@ -29,16 +29,14 @@ from bot.text.nli.hardware import Hardware
 from bot.text.nli.loading import from_hub
 from bot.text.nli.own_model import Base
 from tests.borders.corpus import FILES, examples
-from training.fitting import OPEN, Lesson, Recipe, fit
+from training.fitting import OPEN, TOP_UP, Lesson, Recipe, fit
 from training.generated import row, sentence
 from training.phrases import LANGUAGES
 from training.samples import Sample, of_example, of_snapshot, possible
 from training.variants import joined, varied
 
 TEXTS = sorted(Path(__file__).with_name("text").glob("*.txt"))
-ROUNDS = 14
-"""How many times the samples are varied."""
-ROWS, SENTENCES = 70, 60
+ROWS, SENTENCES = 450, 90
 """How many are generated in a round, for each language."""
 TRIED = 12
 """One in so many of the real and the training texts is kept back, to try the result on."""
@@ -62,18 +60,16 @@ def originals(snapshots: Sequence[Path]) -> tuple[list[Sample], list[Sample]]:
     ]
 
 
-def with_variants(samples: Sequence[Sample], chance: random.Random) -> Iterator[Sample]:
-    yield from samples
+def variants(samples: Sequence[Sample], chance: random.Random) -> Iterator[Sample]:
     for language in sorted({sample.language for sample in samples}):
         own = [sample for sample in samples if sample.language == language]
+        some = [*own, *(sentence(language, chance, spoiled=chance.random() < 0.25) for _ in range(SENTENCES))]
+        yield from (varied(sample, chance, spoiled=False) for sample in some)
+        yield from (varied(each, chance, spoiled=True) for each in some if each.stated and chance.random() < 0.4)
+        yield from (row(language, chance, spoiled=chance.random() < 0.45) for _ in range(ROWS))
         short = [each for each in own if re.fullmatch(r".{,140}\.", each.excerpt.text)]
-        for _ in range(ROUNDS):
-            some = [*own, *(sentence(language, chance) for _ in range(SENTENCES))]
-            yield from (varied(sample, chance, spoiled=False) for sample in some)
-            yield from (varied(each, chance, spoiled=True) for each in some if each.stated and chance.random() < 0.35)
-            yield from (row(language, chance, spoiled=chance.random() < 0.45) for _ in range(ROWS))
-            for first in (each for each in short if each.stated and chance.random() < 0.15):
-                yield joined(first, chance.choice(short), chance)
+        for first in (each for each in short if each.stated and chance.random() < 0.15):
+            yield joined(first, chance.choice(short), chance)
 
 
 def lesson_of(sample: Sample, encoder: Encoder, chance: random.Random) -> Lesson:
@@ -84,9 +80,10 @@ def lesson_of(sample: Sample, encoder: Encoder, chance: random.Random) -> Lesson
     return Lesson(encoded, [[answers.get((place, side), 0) for side in POINTS] for place in places])
 
 
-def lessons_of(samples: Sequence[Sample], encoder: Encoder, seed: int) -> list[Lesson]:
+def round_of(samples: Sequence[Sample], encoder: Encoder, seed: str) -> list[Lesson]:
+    """Each round has variants of its own."""
     chance = random.Random(seed)
-    lessons = (lesson_of(sample, encoder, chance) for sample in with_variants(samples, chance))
+    lessons = (lesson_of(sample, encoder, chance) for sample in variants(samples, chance))
     return [each for each in lessons if each.answers and each.encoded.points and len(each.encoded.tokens) <= MAX_TOKENS]
 
 
@@ -106,19 +103,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("snapshots", type=Path, nargs="*")
     parser.add_argument("--output", type=Path, default=OWN_WEIGHTS.parent, metavar="FOLDER")
-    for name, default in Recipe._field_defaults.items():
-        parser.add_argument(f"--{name}", type=type(default), default=default, help=f"default: {default}")
+    parser.add_argument("--top-up", action="store_true", help="go on from the weights in the package, which is quicker")
+    for name, default, topping in zip(Recipe._fields, Recipe(), TOP_UP, strict=True):
+        parser.add_argument(f"--{name}", type=type(default), help=f"default: {default}, or {topping} with --top-up")
     arguments, start = parser.parse_args(), time.monotonic()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     arguments.output.mkdir(parents=True, exist_ok=True)
-    recipe = Recipe(*(getattr(arguments, name) for name in Recipe._fields))
+    given = {name: value for name in Recipe._fields if (value := getattr(arguments, name)) is not None}
+    recipe = (TOP_UP if arguments.top_up else Recipe())._replace(**given)
     base, encoder = from_hub(BASE, lambda folder: (Base(folder), Encoder(folder)), BASE.name)
     samples, kept_back = originals(arguments.snapshots)
-    lessons = lessons_of(samples, encoder, recipe.seed)
-    logging.info("%d passages, and with their variants %d", len(samples), len(lessons))
+    logging.info("%d passages", len(samples))
+    rounds = (round_of(samples, encoder, f"{recipe.seed} {number}") for number in count())
     device, dtype = Hardware.best("auto")
     half = device != "cpu" or dtype is torch.bfloat16
-    weights = fit(base.weights(recipe.depth), base.vectors, lessons, recipe, device, half)
+    weights = fit(base, rounds, recipe, device, half, load_file(OWN_WEIGHTS) if arguments.top_up else None)
     save_file(weights, arguments.output / OWN_WEIGHTS.name, {"recipe": repr(recipe)})
     logging.info("Wrote %s after %.0f s", arguments.output / OWN_WEIGHTS.name, time.monotonic() - start)
     try_on(kept_back, Entailment(str(arguments.output)))

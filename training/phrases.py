@@ -24,13 +24,16 @@ class Pieces(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     lead_ins: str
     groups: str
     remarks: str
-    subjects: str = ""
+    subjects: str
+    relatives: str
 
 
 class Phrases(msgspec.Struct, dict=True, forbid_unknown_fields=True):
     points: str
     things: str
     sentences: str
+    other_sentences: str
+    kinds: tuple[str, str]
     conjunction: str
     pronouns: str
     columns: tuple[str, str, str]
@@ -62,6 +65,11 @@ def drawn(phrases: str, chance: random.Random) -> str:
     years = iter(sorted(chance.randint(chance.choice([1200, 1800, 1940]), 2023) for _ in range(line.count("<Y>"))))
     line = re.sub("<Y>", lambda _: str(next(years)), line).replace("<F>", str(chance.randint(2028, 2045)))
     return re.sub("<X>", lambda _: invented_name(chance), line)
+
+
+def noun_of(kind: str) -> str:
+    """Of "The town" it is "town", as an excerpt gives the subject's kind."""
+    return re.split("[ ']", kind)[-1].lower()
 
 
 def invented_name(chance: random.Random) -> str:

@@ -82,7 +82,7 @@ def of_example(example: Example) -> Labelled:
 def of_snapshot(folder: Path, *, for_training: bool) -> Iterator[Labelled]:
     """The articles that may be trained on, or else all the others."""
     source, labels = Snapshot(folder, Settings()), read_labels(folder)
-    for page in map(json.loads, filter(None, (folder / "pages.jsonl").read_text("utf-8").split("\n"))):
+    for page in map(json.loads, (folder / "pages.jsonl").read_bytes().splitlines()):
         id_, title = page["wikibase_item"], page["title"]
         own = {label.neighbour: label for label in labels if label.subject == id_}
         if own and for_training != (is_set_aside(id_) or NON_COMMERCIAL in page.get("source", "")):

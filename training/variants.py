@@ -3,12 +3,12 @@
 import random
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.borders.readers import Excerpt
 from bot.borders.readers.patterns import Name, Point
 from bot.domain.compass import Direction
-from training.phrases import Phrases, Pieces, drawn, invented_name, phrases_of
+from training.phrases import Phrases, Pieces, drawn, invented_name, noun_of, phrases_of
 from training.samples import Pair, Sample, possible
 
 SUBJECT = "\ue000"
@@ -27,10 +27,12 @@ class Draft:
     """What each of those characters says, and the neighbours or the direction that it means."""
     stated: frozenset[Pair] = frozenset()
     unknown: frozenset[Pair] = frozenset()
+    kind: str = ""
 
     @classmethod
     def of(cls, sample: Sample) -> "Draft":
-        draft, excerpt = cls(sample.language, stated=sample.stated, unknown=sample.unknown), sample.excerpt
+        excerpt = sample.excerpt
+        draft = cls(sample.language, stated=sample.stated, unknown=sample.unknown, kind=excerpt.kind)
         spans = dict.fromkeys(excerpt.subject, SUBJECT)
         for start, end, meaning, *_ in (*excerpt.names, *excerpt.points):
             spans[start, end] = draft.mark(excerpt.text[start:end], meaning)
@@ -59,7 +61,7 @@ class Draft:
                 points.append(Point(*span, meaning))
             elif meaning:
                 names.append(Name(*span, meaning))
-        excerpt = Excerpt(text, tuple(subject), tuple(names), tuple(points))
+        excerpt = Excerpt(text, tuple(subject), tuple(names), tuple(points), self.kind)
         return Sample(self.language, excerpt, self.stated & possible(excerpt) - self.unknown, self.unknown)
 
     def spoil(self) -> None:
@@ -76,6 +78,15 @@ class Draft:
         ]
         is_early = found and len(_MARK.findall(text, 0, found[0][0].start())) < 2
         return found[0] if len(found) == 1 and is_early and self.is_one_clause else None
+
+    def predicate(self) -> str:
+        """The sentence from its verb on, if no more than the subject stands before that. Otherwise nothing."""
+        if not (verb := self.verb()):
+            return ""
+        before, rest = self.passage[: verb[0].start()], self.passage[verb[0].start() :]
+        nouns = {SUBJECT, *re.findall(r"\w+", " ".join([self.kind, *self.phrases.kinds]).lower())}
+        is_subject = self.is_pronoun(before) or (before.count(" ") <= 2 and noun_of(before.strip()) in nouns)
+        return _lowered(rest) if is_subject and not _MARK.search(before) and SUBJECT not in rest else ""
 
     def form_of(self, character: str, chance: random.Random) -> dict[Direction, str] | None:
         """All the points in the form that this compass word has, if the language's table has it."""
@@ -116,10 +127,12 @@ def _ending(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
 
 
 def _heading(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
-    """Under another place's heading, a passage that names the subject is still about the subject."""
+    """Under another place's heading, a passage that names the subject or its kind is still about the subject."""
     below = [drawn(draft.phrases.keeps.headings, chance)] if chance.random() < 0.3 else []
     draft.around = [drawn(pieces.headings, chance), *below, *draft.around]
-    return pieces is draft.phrases.keeps or not re.search(f"{SUBJECT}|<S>", "".join([*draft.around[1:], draft.passage]))
+    names = filter(None, [SUBJECT, "<s>", *draft.kind.split(", ")])
+    under_it = "".join([*draft.around[1:], draft.passage]).lower()
+    return pieces is draft.phrases.keeps or not any(name in under_it for name in names)
 
 
 def _verb(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
@@ -133,14 +146,31 @@ def _verb(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
 
 def _subject(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
     """What stands before the verb becomes the subject's name, or another place. That may be a neighbour."""
-    if not (verb := draft.verb()) or _MARK.search(before := draft.passage[: verb[0].start()]) or before.count(" ") > 2:
-        return False
-    other = drawn(pieces.subjects or "<S>", chance)
-    if pieces.subjects and chance.random() < 0.2:
+    predicate, other = draft.predicate(), drawn(pieces.subjects, chance)
+    if pieces is draft.phrases.spoils and chance.random() < 0.2:
         other = draft.mark(name := invented_name(chance), (name,))
-    rest = draft.passage[len(before) :]
-    draft.passage = f"{other} {_lowered(rest)}"
-    return SUBJECT not in rest and bool(pieces.subjects or before == f"{SUBJECT} " or draft.is_pronoun(before))
+    draft.passage = f"{other} {predicate}"
+    return bool(predicate)
+
+
+def _relative(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
+    """The borders go into a relative clause, which is about the subject or about another place."""
+    predicate = draft.predicate()
+    verb, _, rest = predicate.removesuffix(".").partition(" ")
+    clause = f"{rest} {verb}." if draft.phrases.verb_second else predicate
+    draft.passage = f"{drawn(pieces.relatives, chance)} {clause}"
+    return bool(predicate)
+
+
+def _kind(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
+    """ "The province" is the subject if the article is about one, whatever the sentence before is about."""
+    predicate = draft.predicate()
+    own, other = (drawn(kinds, chance) for kinds in chance.sample(draft.phrases.kinds, 2))
+    draft.kind = noun_of(own)
+    draft.passage = f"{own if pieces is draft.phrases.keeps else other} {predicate}"
+    if chance.random() < 0.25 and not "".join(draft.around).endswith((".", ":")):
+        draft.around.append(drawn(draft.phrases.spoils.earlier, chance))
+    return bool(predicate)
 
 
 def _earlier(draft: Draft, pieces: Pieces, chance: random.Random) -> bool:
@@ -182,7 +212,8 @@ def _lengthen(draft: Draft, chance: random.Random) -> None:
 
 def _remark(draft: Draft, chance: random.Random) -> None:
     """A harmless one, after a name."""
-    name = chance.choice([each for each, (_, meaning) in draft.marks.items() if not isinstance(meaning, Direction)])
+    names = [each for each, (_, meaning) in draft.marks.items() if not isinstance(meaning, Direction)]
+    name = chance.choice([SUBJECT, *names])
     draft.passage = draft.passage.replace(name, f"{name} ({drawn(draft.phrases.keeps.remarks, chance)})")
 
 
@@ -192,6 +223,8 @@ EDITS: Mapping[Edit, int] = {
     _heading: 5,
     _verb: 36,
     _subject: 24,
+    _relative: 10,
+    _kind: 10,
     _earlier: 20,
     _quotation: 1,
 }
@@ -204,11 +237,14 @@ def varied(sample: Sample, chance: random.Random, *, spoiled: bool) -> Sample:
     for change, share in ((_lengthen, 0.3), (_lengthen, 0.15), (_remark, 0.07)):
         if chance.random() < share:
             change(draft, chance)
+    if draft.stated and chance.random() < 0.12:  # as where the opening sentence is not understood
+        draft.kind = ""
     if spoiled:
         draft = next(filter(None, (_edited(draft, draft.phrases.spoils, chance) for _ in range(4))), draft)
-    for edit in (_subject, _opening, _ending, _earlier, _heading):
-        # To one that states nothing, the subject's name could give a border after all.
-        if chance.random() < 0.22 and (draft.stated or edit is not _subject):
+    # To one that states nothing, another way to call the subject could give a border after all.
+    renaming = chance.choices([_subject, _relative, _kind], [3, 1, 2]) if draft.stated else []
+    for edit in (*renaming, _opening, _ending, _earlier, _heading):
+        if chance.random() < (0.4 if edit in renaming else 0.22):
             draft = _edited(draft, draft.phrases.keeps, chance, edit) or draft
     _turn(draft, chance)
     return draft.sample()
@@ -236,7 +272,7 @@ def joined(first: Sample, second: Sample, chance: random.Random) -> Sample:
 
 def _edited(draft: Draft, pieces: Pieces, chance: random.Random, edit: Edit | None = None) -> Draft | None:
     edit = edit or chance.choices([*EDITS], [*EDITS.values()])[0]
-    copy = Draft(draft.language, [*draft.around], draft.passage, {**draft.marks}, draft.stated, draft.unknown)
+    copy = replace(draft, around=[*draft.around], marks={**draft.marks})
     if (draft.passage[-1] != "." and edit is not _heading) or not edit(copy, pieces, chance):
         return None
     if pieces is draft.phrases.spoils:

@@ -80,6 +80,7 @@ def _as_shown(claim: Claim, excerpt: Excerpt, *, is_own: bool) -> Excerpt:
         tuple((moved(start), moved(end)) for start, end in excerpt.subject),
         tuple(name._replace(start=moved(name.start), end=moved(name.end)) for name in excerpt.names),
         (lent,),
+        excerpt.kind,
     )
 
 

@@ -17,7 +17,10 @@ class Disguised(NamedTuple):
 
 
 def disguised(excerpt: Excerpt, stand_ins: Iterable[str] = STAND_INS) -> Disguised:
-    """The whole excerpt, with stand-ins for the names, so that the model cannot go by what it knows of the places."""
+    """The whole excerpt under the subject's kind, as "Alba (county)".
+
+    The names become stand-ins, so that the model cannot go by what it knows of the places.
+    """
     free = (name for name in stand_ins if name not in excerpt.text)
     by_items: dict[tuple[str, ...], str] = {}
     shown = {Mark(start, end, is_subject=True): SUBJECT for start, end in excerpt.subject}
@@ -28,7 +31,10 @@ def disguised(excerpt: Excerpt, stand_ins: Iterable[str] = STAND_INS) -> Disguis
     shown |= {
         Mark(each.start, each.end, each.direction): excerpt.text[each.start : each.end] for each in excerpt.points
     }
-    text, marks, done = "", [], 0
+    text, marks = (
+        (f"{SUBJECT} ({excerpt.kind})\n", [Mark(0, len(SUBJECT), is_subject=True)]) if excerpt.kind else ("", [])
+    )
+    done = 0
     for mark in sorted(shown, key=lambda mark: mark.start):
         if mark.start >= done:
             text += excerpt.text[done : mark.start]

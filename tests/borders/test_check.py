@@ -74,6 +74,13 @@ def test_the_premise_is_the_whole_passage_with_stand_ins_and_the_hypothesis_is_i
     assert answer.entailment == min(check.entailment for check in answer.checks)
 
 
+def test_the_model_is_told_what_kind_of_place_the_article_is_about(checker):
+    text = "Kelmar is a county in Vorland.\n\n== Geography ==\nThe {} borders Dray to the north."
+    county, village = (checked(checker, text.format(kind)) for kind in ("county", "village"))
+    assert county.checks[0].premise.startswith("Alba (county)\nGeography\n")
+    assert (county.doubts, village.doubts) == ((), (doubts.NOT_ENTAILED,))
+
+
 @pytest.mark.parametrize("language", ["en", "ru"])
 def test_the_models_of_a_copied_config_still_check(general_entailment, language):
     checker, (text, present, *_) = (

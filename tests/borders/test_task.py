@@ -190,9 +190,9 @@ def test_only_the_subject_s_own_article_is_read(propose, pages, reason):
 def test_the_model_judges_the_whole_sentence_and_its_answer_decides(border):
     """The two sentences differ only in words that the patterns pass over."""
     text = "Kelmar borders Dray to the north, and that is {}."
-    written, stopped = border(text.format("well known")), border(text.format("false"))
+    written, stopped = border(text.format("certain")), border(text.format("false"))
     [[check]] = [quote.checks for quote in written.quotes]
-    assert ("that is well known" in check.premise, "known" in check.hypothesis) == (True, False)
+    assert ("that is certain" in check.premise, "certain" in check.hypothesis) == (True, False)
     assert (outcome(written), outcome(stopped)) == ("write", ("review", doubts.NOT_ENTAILED.kind))
 
 

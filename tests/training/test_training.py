@@ -4,17 +4,18 @@ import json
 import random
 
 import pytest
+from safetensors.torch import load_file
 
 from bot.domain.compass import Direction
 from bot.text.nli import network
-from bot.text.nli.downloads import BASE
+from bot.text.nli.downloads import BASE, OWN_WEIGHTS
 from bot.text.nli.encoding import Encoder
 from bot.text.nli.own_model import Base
 from tests.borders.corpus import Example, examples
 from tests.snapshots import page, save
 from tests.sources.world import entity
 from training.__main__ import TEXTS, lesson_of
-from training.fitting import Recipe, fit
+from training.fitting import TOP_UP, Recipe, fit
 from training.generated import row, sentence
 from training.samples import NON_COMMERCIAL, is_set_aside, of_example, of_snapshot, possible
 from training.variants import varied
@@ -60,22 +61,38 @@ def test_every_language_gives_variants_and_rows_with_all_their_gaps_filled(file)
     some = [sample for example in [*examples(file)][:40] for sample in of_example(example).samples()]
     made = [varied(each, chance, spoiled=it) for each in some * 5 for it in (False, True)]
     made += [row(file.stem, chance, spoiled=it) for it in (False, True) * 200]
-    made += [sentence(file.stem, chance) for _ in range(200)]
+    made += [sentence(file.stem, chance, spoiled=it) for it in (False, True) * 200]
     assert some
     assert all(each.stated <= possible(each.excerpt) for each in made)
     assert not [each.excerpt.text for each in made if set(each.excerpt.text) & set("<>[]{}\\")]
 
 
-def test_fitting_learns_and_gives_the_same_weights_for_the_same_seed(entailment):
+@pytest.fixture
+def lessons(entailment):
+    """A border of today, and a past one."""
     entailment.prove()
-    base, chance = Base(BASE.folder()), random.Random(1)
-    right, past = (
-        lesson_of(samples(f"It {verb} Dray to the north.", **expected)[0], Encoder(BASE.folder()), chance)
+    return [
+        lesson_of(samples(f"It {verb} Dray to the north.", **expected)[0], Encoder(BASE.folder()), random.Random(1))
         for verb, expected in (("borders", {"Dray": {"N"}}), ("bordered", {}))
-    )
+    ]
+
+
+def confirmed(ours, lessons):
+    base, batch = Base(BASE.folder()), network.Batch.of([lesson.encoded for lesson in lessons], 0, "cpu")
+    weights = dict(network.merged(base.weights(network.depth_of(ours)) | ours))
+    return (network.logits(weights, batch, base.vectors(batch.tokens))[:, 0, 0] > 0).tolist()
+
+
+def test_fitting_learns_and_gives_the_same_weights_for_the_same_seed(lessons):
     recipe = Recipe(depth=1, rank=2, steps=40, batch=2, rate=3e-3)
-    first, second = (fit(base.weights(1), base.vectors, [right, past], recipe, "cpu", half=False) for _ in range(2))
+    first, second = (fit(Base(BASE.folder()), [lessons] * 40, recipe, "cpu", half=False) for _ in range(2))
     assert all(first[name].equal(second[name]) for name in first)
-    weights = network.merged(base.weights(1) | {name: each.float() for name, each in first.items()})
-    batch = network.Batch.of([right.encoded, past.encoded], 0, "cpu")
-    assert (network.logits(weights, batch, base.vectors(batch.tokens))[:, 0, 0] > 0).tolist() == [True, False]
+    assert confirmed(first, lessons) == [True, False]
+
+
+def test_a_top_up_changes_the_weights_in_the_package_and_keeps_their_shape_and_what_they_know(lessons):
+    start, recipe = load_file(OWN_WEIGHTS), TOP_UP._replace(depth=1, steps=2)
+    result = fit(Base(BASE.folder()), [lessons[:1]] * 2, recipe, "cpu", half=False, start=start)
+    assert {name: each.shape for name, each in result.items()} == {name: each.shape for name, each in start.items()}
+    assert not result["roles"].equal(start["roles"])
+    assert confirmed(result, lessons) == [True, False]

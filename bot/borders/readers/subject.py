@@ -60,8 +60,9 @@ class Subject:
         is_unlisted = predicate and predicate[0].is_("A") and predicate[-1].is_("WORD") and not self._own
         self._unlisted = opening.text[predicate[-1].start : predicate[-1].end] if is_unlisted else None
         """Its kind, if that is a word which the language's file lacks: "Kelmar is an eldership"."""
-        called = self._own or {self._unlisted or "", *(word for at, word in said.items() if at < end)}
-        self.kind = ", ".join(sorted(filter(None, called)))
+        called = (opening.text[tokens[at].start : tokens[at].end].lower() for at in kinds or tokens.where("KIND"))
+        self.kind = ", ".join(sorted(self._own)) or self._unlisted or next(called, "")
+        """For the model. In some languages a dash stands for the verb, and then it is the first kind that is named."""
         # Not `functools.cache`, whose cycle would keep all of an article's tokens until the garbage collector comes.
         self._words: dict[Text, Tokens] = {}
         self._phrases: dict[Text, Tokens] = {}

@@ -6,7 +6,7 @@ does that place lie that way from the subject, or the opposite way? So one pass 
 The encoder is written out here because importing transformers takes as long as a whole small run.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -56,12 +56,13 @@ def is_used(name: str, depth: int) -> bool:
     return name.startswith(("embeddings.LayerNorm.", "embeddings.position_embeddings.", *layers))
 
 
-def merged(weights: Weights) -> dict[str, Tensor]:
+def merged(weights: Weights) -> Iterator[tuple[str, Tensor]]:
     """The same network with less work for each token: each product of low rank is added to its matrix once."""
-    plain = {name: each for name, each in weights.items() if not name.endswith((".up", ".down"))}
-    for name in (name.removesuffix(".up") for name in weights if name.endswith(".up")):
-        plain[name] = weights[name].addmm(weights[f"{name}.up"], weights[f"{name}.down"])
-    return plain
+    for name, each in weights.items():
+        if f"{name}.up" in weights:
+            yield name, each.addmm(weights[f"{name}.up"].float(), weights[f"{name}.down"].float())
+        elif not name.endswith((".up", ".down")):
+            yield name, each.float()
 
 
 def logits(weights: Weights, batch: Batch, vectors: Tensor, dropout: float = 0.0) -> Tensor:

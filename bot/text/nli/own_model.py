@@ -37,18 +37,17 @@ class Base:
         with safe_open(self._file, "pt") as tensors:
             return {name: tensors.get_tensor(name) for name in tensors.offset_keys() if network.is_used(name, depth)}
 
+    def vocabulary(self) -> Tensor:
+        with safe_open(self._file, "pt") as tensors:
+            return tensors.get_tensor("embeddings.word_embeddings.weight")
+
     def vectors(self, tokens: Tensor) -> Tensor:
         """The vocabulary is four fifths of the base and is never needed whole, so it stays in the file.
 
         The system may map 2 MiB of the file for each row, so the file is let go after every few.
         """
-
-        def rows(numbers: Tensor) -> Tensor:
-            with safe_open(self._file, "pt") as tensors:
-                return tensors.get_tensor("embeddings.word_embeddings.weight")[numbers]
-
         distinct, places = tokens.clamp(0).cpu().unique(return_inverse=True)
-        return torch.cat([*map(rows, distinct.split(48))])[places]
+        return torch.cat([self.vocabulary()[some] for some in distinct.split(48)])[places]
 
 
 Table = dict[tuple[str, Direction | None], float]
@@ -72,11 +71,11 @@ class _Input(NamedTuple):
 class OwnNetwork:
     def __init__(self, base: Path, ours: Path, encoder: Encoder, hardware: Hardware) -> None:
         self._base, self._encoder, self._hardware = Base(base), encoder, hardware
-        trained = {name: each.float() for name, each in load_file(ours).items()}
+        trained = load_file(ours)
         weights = network.merged(self._base.weights(network.depth_of(trained)) | trained)
         self._weights = {  # the head is small, and in float32 its scores do not depend on the size of the batch
             name: each.to(hardware.device, torch.float32 if name.startswith("head.") else hardware.dtype, copy=True)
-            for name, each in weights.items()
+            for name, each in weights
         }
         self._tables = LRUCache[Premise, Table](REMEMBERED)
 
