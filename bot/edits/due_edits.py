@@ -32,8 +32,7 @@ class Plan:
     """One edit for each item and task. Within a task, items with an approved proposal come first."""
 
     def __init__(self, engine: Engine, settings: Settings, wanted: Filter = DUE, sample: Sample | None = None) -> None:
-        self._engine, self._editing, self._policy = engine, settings.editing, Policy.of(settings)
-        self._settings = settings
+        self._engine, self._settings, self._policy = engine, settings, Policy.of(settings)
         self._assumed = Counter[TaskName]()
         """The test edits that a preview has listed."""
         self._wanted = {task: replace(wanted, task=task) for task in TaskName if wanted.task in (None, task)}
@@ -84,7 +83,7 @@ class Plan:
 
     def trial_is_over(self, task: TaskName) -> bool:
         with self._engine.connect() as connection:
-            return trial_edits_left(connection, self._policy.wiki, self._editing, task) <= self._assumed[task]
+            return trial_edits_left(connection, self._policy.wiki, self._settings.editing, task) <= self._assumed[task]
 
     def waits_for_the_flag(self) -> bool:
         """Whether a task has used up its test edits, and has more that nobody reviewed."""

@@ -89,9 +89,9 @@ class Undo:
         failed = {id_ for id_, outcome in outcomes.items() if not isinstance(outcome, Busy | Deleted)}
         left = not_undone(self.runner.batch.engine, self._written)
         items = ", ".join(sorted({each.edit.item for each in left if each.record.id in failed}))
-        return [f"what batch {self._written.batch} added still stands on {items}; the lines above say why"] * bool(
-            items
-        )
+        if not items:
+            return []
+        return [f"what batch {self._written.batch} added still stands on {items}; the lines above say why"]
 
     def _read(self, item: str, records: Sequence[Record]) -> Json:
         """Raises a `Setback` if it cannot be edited. What was reverted does not stand on a merged item either."""

@@ -97,8 +97,9 @@ class Articles:
         if (key := (article.site, article.title)) not in self._settled:
             wiki, limit = self._wikipedias[article.site], self._settings.limits.page
             [(_, older)] = read_settled(wiki, [(article.title, article)], self._age_rule, limit)
-            has_stood = isinstance(older, Article) and not was_reverted(wiki, article.title, older.revision)
-            self._settled[key] = older if has_stood and isinstance(older, Article) else None
+            self._settled[key] = (
+                older if isinstance(older, Article) and not was_reverted(wiki, article.title, older.revision) else None
+            )
         return self._settled[key]
 
 

@@ -19,9 +19,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_BACKOFF = 60
 
-CAUSES: dict[
-    str, type[edit_outcomes.Outcome]
-] = {  # by the start of an error's code or of any message name; gravest first
+CAUSES: dict[str, type[edit_outcomes.Outcome]] = {
     r"(auto|system)?blocked|globalblocking|wikimedia-globalblocking": edit_outcomes.Blocked,
     r"assert(bot|user|nameduser)failed|badtoken|notloggedin|mwoauth": edit_outcomes.LoggedOut,
     r"protected|cascadeprotected": edit_outcomes.Protected,
@@ -34,6 +32,7 @@ CAUSES: dict[
     r"no-such-(entity|claim|qualifier|reference)": edit_outcomes.Conflict,
     r"modification-failed|invalid-": edit_outcomes.Refused,
 }
+"""By the start of an error's code or of any message name; gravest first."""
 
 
 def outcome_of(error: errors.ServiceError) -> edit_outcomes.Outcome:

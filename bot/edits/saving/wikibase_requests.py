@@ -77,9 +77,8 @@ class Reader:
 
     def entities(self, ids: Collection[str], props: str = "info", **params: Value) -> dict[str, Json]:
         found: dict[str, Json] = {}
-        while wanted := sorted(set(ids) - found.keys())[
-            :NAMES_PER_REQUEST
-        ]:  # a reply leaves out what passes its size cap
+        # A reply leaves out what passes its size cap.
+        while wanted := sorted(set(ids) - found.keys())[:NAMES_PER_REQUEST]:
             given = self.wiki.read("wbgetentities", ids=wanted, props=props, **params).get("entities") or {}
             if not given.keys() & set(wanted):
                 raise Setback(Unanswered(f"the wiki did not return {wanted[0]}"))
