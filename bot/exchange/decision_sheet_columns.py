@@ -54,11 +54,7 @@ def _row(card: Card, page: str) -> tuple[str, ...]:
         *(f"p{card.seen.replace('.', '-')}-{what}", card.claim, "", ", ".join(card.directions), "", card.sentence),
         *("; ".join(card.reasons), _evidence(card), f"{card.confidence:.4f}", card.status, card.reviewer or ""),
         *(card.task, subject.id, subject.label, target.id, target.label, card.source_url or ""),
-        *(
-            next((each.quote.language for each in card.sources if each.quote), ""),
-            ", ".join(card.replaces),
-            f"{page.rstrip('/')}/proposals/{card.id}",
-        ),
+        *(card.language, ", ".join(card.replaces), f"{page.rstrip('/')}/proposals/{card.id}"),
     )
 
 

@@ -28,9 +28,8 @@ _KEY = re.compile(r"s([0-9]{1,10})-[0-9a-f]{8}")
 def lines(sample: Iterable[Drawn], settings: Settings) -> Iterator[str]:
     def row(drawn: Drawn) -> tuple[str, ...]:
         card = blind_card(drawn.record, settings)
-        language = next((each.quote.language for each in card.sources if each.quote), "")
         said = card.sentence or " ".join(each.summary for each in card.findings)
-        about = language, card.task, card.subject.id, card.target.id
+        about = card.language, card.task, card.subject.id, card.target.id
         return _key(drawn), card.claim, "", "", said, card.source_url or "", *about
 
     return csv_and_json.csv_lines(COLUMNS, map(row, sample))

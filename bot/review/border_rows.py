@@ -63,6 +63,7 @@ class BorderRow(Struct, frozen=True):
 def row_of(border: CountedBorder, policy: Policy, reviewer: str | None = None) -> BorderRow:
     record = border.record.offered
     proposal, has_card = record.proposal, record.state is not State.UNPROPOSED
+    neighbour = proposal.target or Place("", "nothing")
     is_theirs = border.counted == DONE and record.state not in (State.WRITTEN, State.DONE)
     directions = proposal.present if is_theirs else () if border.is_denied else record.directions
     status = policy.status(record) if has_card else None
@@ -75,8 +76,8 @@ def row_of(border: CountedBorder, policy: Policy, reviewer: str | None = None) -
         record.id,
         str(Seen.of(record)) if has_card else "",
         proposal.subject,
-        proposal.target or Place("", "nothing"),
-        proposal.claim(directions) if directions else f"{proposal.subject.label} and {_label(proposal.target)}",
+        neighbour,
+        proposal.claim(directions) if directions else f"{proposal.subject.label} and {neighbour.label}",
         directions,
         border.counted,
         words or "skipped",
@@ -85,10 +86,6 @@ def row_of(border: CountedBorder, policy: Policy, reviewer: str | None = None) -
         () if is_theirs or record.correction else proposal.quotes,
         _choice(record, policy) if reviewer and not is_theirs and may_decide_anew(record, reviewer) else "",
     )
-
-
-def _label(place: Place | None) -> str:
-    return place.label if place else "nothing"
 
 
 def _origin(record: Record) -> str:

@@ -162,6 +162,11 @@ class Card(Struct, frozen=True):
         return " ".join(each.quote.sentence for each in self.sources if each.quote)
 
     @property
+    def language(self) -> str:
+        """The code of the first source's language; empty if no article is a source."""
+        return next((each.quote.language for each in self.sources if each.quote), "")
+
+    @property
     def source_url(self) -> str | None:
         return next((each.url for each in self.sources), None)
 
