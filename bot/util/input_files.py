@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from codecs import BOM_UTF16
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -32,8 +32,6 @@ class NotText(UsageError):
 
 def read_text(path: Path, largest: int = LARGEST) -> str:
     """UTF-8, UTF-16 with its byte-order mark, or Windows-1252. `-` is standard input."""
-    from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no such file
-
     try:
         with open(0 if path == STANDARD_INPUT else path, "rb", closefd=path != STANDARD_INPUT) as file:
             data = file.read(largest + 1)
@@ -41,10 +39,18 @@ def read_text(path: Path, largest: int = LARGEST) -> str:
         raise UsageError(f"{path}: {error.strerror}") from None
     if len(data) > largest:
         raise UsageError(f"{path}: larger than the limit of {largest:,} bytes")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data.strip(BOM_UTF16) else ""
+    text = _decoded(data)
     if text is None or "\0" in text:
         raise NotText(f"{path}: not a text file; save it as text (in a spreadsheet: as CSV)")
     return text
+
+
+def _decoded(data: bytes) -> str | None:
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    from bs4.dammit import UnicodeDammit  # slow to import, and every command reads its settings through here
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data.strip(BOM_UTF16) else ""
 
 
 @contextmanager
