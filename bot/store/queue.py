@@ -113,7 +113,7 @@ class Queue:
         return sorted(self.connection.scalars(sa.select(column.id).where(*wanted.conditions(self.policy))).all())
 
     def rows(self, ids: Sequence[int]) -> Iterator[list[tuple[Any, ...]]]:
-        """The rows for `records.from_rows`, some hundred at a time."""
+        """The rows for `borders.from_rows`, some hundred at a time."""
         query = RECORDS.where(column.id.in_(sa.bindparam("ids", expanding=True))).order_by(column.id)
         for some in chunked(ids, AT_ONCE):
             yield [*map(tuple, self.connection.execute(query, {"ids": some}).all())]

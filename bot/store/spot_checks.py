@@ -14,7 +14,7 @@ from bot.domain.decisions import SENT, Word, not_taken_back
 from bot.domain.error_rates import RECENT, ErrorRate, Judgement
 from bot.domain.proposals import Proposal, State, TaskName
 from bot.domain.removals import JUDGED_WRONG, removal
-from bot.store.borders import Record, among, lock, with_ids
+from bot.store.borders import LARGEST_ID, Record, among, lock, with_ids
 from bot.store.database import insert_rows, writing
 from bot.store.decisions import LONGEST_NOTE, Refusal, Reviewer, withdraw
 from bot.store.schema import additions, decisions, history, now, proposals, spot_checks
@@ -98,7 +98,7 @@ def unjudged(connection: sa.Connection, wiki: str) -> list[Drawn]:
 
 
 def find_drawn(connection: sa.Connection, check: int) -> Drawn | None:
-    ids = connection.scalars(sa.select(column.proposal_id).filter_by(id=check)).all() if check < 2**31 else ()
+    ids = connection.scalars(sa.select(column.proposal_id).filter_by(id=check)).all() if check <= LARGEST_ID else ()
     return next((Drawn.of(check, record) for record in with_ids(connection, ids)), None)
 
 
