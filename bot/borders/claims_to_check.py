@@ -4,7 +4,7 @@ An article may repeat itself at length, so a claim is checked only once its answ
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from bot.borders import doubts
@@ -25,15 +25,24 @@ def check_claims(borders: Sequence[Border], checker: Checker) -> list[Answers]:
     unfinished = [*zip(borders, answers, strict=True)]
     while due := [(border, own, claims) for border, own in unfinished if (claims := _next(border, own))]:
         unfinished = [(border, own) for border, own, _ in due]
-        asked: defaultdict[str, list[tuple[Answers, Claim]]] = defaultdict(list)
+        checked = answers_to((each for _, _, claims in due for each in claims), checker)
         for _, own, claims in due:
             for article, claim in claims:
-                asked[article.language].append((own, claim))
-        checked = checker.check({language: [claim for _, claim in some] for language, some in asked.items()})
-        for language, some in asked.items():
-            for (own, claim), answer in zip(some, checked[language], strict=True):
-                own[language, claim] = answer
+                own[article.language, claim] = checked[article.language, claim]
     return answers
+
+
+def answers_to(claims: Iterable[tuple[ArticleClaims, Claim]], checker: Checker) -> Answers:
+    """Ask about all these claims at once. Each comes with the article that makes it."""
+    asked: defaultdict[str, list[Claim]] = defaultdict(list)
+    for article, claim in claims:
+        asked[article.language].append(claim)
+    checked = checker.check(asked)
+    return {
+        (language, claim): answer
+        for language, some in asked.items()
+        for claim, answer in zip(some, checked[language], strict=True)
+    }
 
 
 def quotes_of(article: ArticleClaims, answers: Answers) -> Iterator[Quote]:

@@ -1,13 +1,12 @@
 """The neighbours task. It reads a border from both ends at once, and proposes a statement for each that lacks one."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec import json
 from msgspec.structs import replace
 
 from bot.borders import doubts, possible_neighbours
-from bot.borders.claims_to_check import Answers, quotes_of
+from bot.borders.claims_to_check import Answers, answers_to, quotes_of
 from bot.borders.dossier import OwnDirections, Side
 from bot.borders.map.task import Chart, chart
 from bot.borders.map_evidence import BorderMaps
@@ -15,7 +14,6 @@ from bot.borders.model_check import Checker
 from bot.borders.neighbours import reasons
 from bot.borders.neighbours.gathering import End, Gatherer, Pair, StoredPairs
 from bot.borders.neighbours.proposal_from_evidence import reweighed, weighed
-from bot.borders.readers import Claim
 from bot.domain.age_rule import is_too_new
 from bot.domain.compass import opposites
 from bot.domain.evidence import Evidence, Quote, Stance, StatementBack
@@ -50,7 +48,8 @@ class Neighbours:
         return Gatherer(source, self._settings, self._stored).gather(subjects)
 
     def propose(self, dossiers: Sequence[Sequence[Pair]]) -> list[list[Proposal]]:
-        answers = self._check([end for pairs in dossiers for pair in pairs for end in pair.ends])
+        articles = (each for pairs in dossiers for pair in pairs for end in pair.ends for each in end.articles)
+        answers = answers_to(((article, claim) for article in articles for claim in article.claims), self._checker)
         return [
             [
                 self._proposal(pair, here, there, answers)
@@ -60,17 +59,6 @@ class Neighbours:
             ]
             for pairs in dossiers
         ]
-
-    def _check(self, ends: Sequence[End]) -> Answers:
-        asked: defaultdict[str, list[Claim]] = defaultdict(list)
-        for article in (article for end in ends for article in end.articles):
-            asked[article.language] += article.claims
-        checked = self._checker.check(asked)
-        return {
-            (language, claim): answer
-            for language, claims in asked.items()
-            for claim, answer in zip(claims, checked[language], strict=True)
-        }
 
     def _proposal(self, pair: Pair, here: End, there: End, answers: Answers) -> Proposal:
         bare = Proposal(self.name, here.position.place, there.position.place, reader=READER, regions=here.regions)
