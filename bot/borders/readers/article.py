@@ -209,14 +209,15 @@ class Reading:
 
 
 def _claims(passage: Passage, placings: Sequence[Placing], subject: Subject) -> Iterator[Claim]:
-    placings = [placing for placing in placings if placing.name.items]
-    excerpt = excerpt_of(passage, subject) if placings and needs_the_model(passage, subject) else None
+    if not (placings := [placing for placing in placings if placing.name.items]):
+        return
+    excerpt = excerpt_of(passage, subject) if needs_the_model(passage, subject) else None
+    is_near = is_only_near(passage, subject)
     for placing in placings:
         name, sides = placing.name, [Span(point.start, point.end, "direction") for point in placing.points]
         spans = tuple(sorted([Span(name.start, name.end, "place"), *sides], key=lambda span: span.start))
         doubt = doubts.first({doubts.NAMESAKES: len(name.items) > 1, doubts.SIMILAR_NAME: name.loose}) or placing.doubt
         said = placing.directions, placing.wording, passage.text.text, "".join(passage.around.headings[-1:]), spans
-        is_near = is_only_near(passage, subject)
         yield from (Claim(item, *said, doubt, name.link, excerpt, is_near) for item in name.items)
 
 
