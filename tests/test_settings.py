@@ -107,6 +107,28 @@ def test_settings_in_a_dotenv_file_are_not_passed_over():
         load_settings()
 
 
+def test_a_dotenv_file_that_is_no_text_is_left_to_its_own_program():
+    expected = load_settings()
+    Path(".env").write_bytes(b"\0encrypted\0\x81\xfe")
+    assert load_settings() == expected
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "map: {always_review: false}",
+        "part_of: {always_review: false}",
+        "neighbours: {always_review: false}",
+        "neighbours: {copied_qualifiers: [P18]}",
+    ],
+)
+def test_a_stray_file_does_not_decide_what_a_task_writes(line):
+    Path("config.yaml").write_text(line)
+    with pytest.raises(UsageError, match="lies in the current folder"):
+        load_settings().require_trust()
+    load_settings(Path("config.yaml")).require_trust()
+
+
 def test_the_file_in_a_home_that_another_file_names_is_not_passed_over(home, monkeypatch):
     monkeypatch.delenv("BORDERBOT_HOME")
     home.mkdir()

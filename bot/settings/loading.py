@@ -16,17 +16,9 @@ from bot.util.errors import UsageError
 
 KNOWN = frozenset(keys_of(Settings))
 STEERING = (
-    *(
-        "home",
-        "database",
-        "keep_days",
-        "gate.write",
-        "model.name",
-        "model.multilingual",
-        "ids",
-        "map.always_review",
-        "part_of.always_review",
-    ),
+    *("home", "database", "keep_days", "gate.write", "model.name", "model.multilingual", "ids"),
+    *(".".join(key) for key in KNOWN if key[-1] == "always_review"),
+    "neighbours.copied_qualifiers",
     *("wikis.wikibase", "wikis.wikipedias", "wikis.commons", "wikis.sparql", "review.url", "review.oauth"),
     *("gate.min_age_days", "editing.max_error_rate"),
     *("editing.stop_page", "editing.exclusion_page", "editing.constraints", "editing.trial_edits"),

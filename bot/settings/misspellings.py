@@ -10,7 +10,7 @@ from typing import get_origin
 from pydantic import BaseModel
 
 from bot.util.errors import UsageError
-from bot.util.input_files import read_text
+from bot.util.input_files import NotText, read_text
 
 Key = tuple[str, ...]
 """A setting with the groups that it is in, such as ("gate", "write")."""
@@ -68,7 +68,10 @@ def check_environment(known: Collection[Key]) -> None:
 def check_dotenv() -> None:
     """Some programs read a file `.env`. This one does not, so the settings in it must be in the environment too."""
     path = Path(".env")
-    text = read_text(path) if path.is_file() and os.access(path, os.R_OK) else ""
+    try:
+        text = read_text(path) if path.is_file() and os.access(path, os.R_OK) else ""
+    except NotText:  # another program's, perhaps encrypted
+        return
     for name in re.findall(rf"^[ \t]*(?:export )?({PREFIX}\w+) *= *\S", text, re.MULTILINE):
         if name not in os.environ and name not in LOGIN_VARIABLES:
             raise UsageError(f".env sets {name}, but that file is not read; load it first with `set -a; . ./.env`")
