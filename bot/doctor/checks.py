@@ -7,7 +7,6 @@ from importlib.util import find_spec
 
 from bot.doctor import Diagnosis
 from bot.doctor.id_checks import IdChecks
-from bot.domain.edit_outcomes import Setback
 from bot.domain.entity_json import SITES
 from bot.domain.statement_json import Json
 from bot.edits.checks.stop_and_talk_pages import read_stop_pages
@@ -74,7 +73,7 @@ class Doctor:
             found = check()
         except Warned as warning:
             return Diagnosis(name, "warning", str(warning))
-        except (Failure, OSError, Setback, DBAPIError) as error:
+        except (Failure, OSError, DBAPIError) as error:
             return Diagnosis(name, "FAILED", str(getattr(error, "orig", error)), [remedy] if remedy else [])
         self._passed.add(name)
         return found if isinstance(found, Diagnosis) else Diagnosis(name, "ok", found)

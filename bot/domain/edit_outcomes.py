@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import ClassVar
 
 from bot.domain.proposals import State
+from bot.util.errors import Failure
 
 
 class Retry(Enum):
@@ -185,7 +186,7 @@ class ReadOnly(Busy):
     name = "read-only"
 
 
-class Setback(Exception):
+class Setback(Failure):
     """Ends an attempt to edit. Its outcome holds for every proposal that the attempt was to write."""
 
     def __init__(self, outcome: Outcome) -> None:

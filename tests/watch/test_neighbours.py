@@ -10,6 +10,7 @@ from bot.domain.statement_json import item_snak, snak
 from tests.edits.pairs import DAY, borders, directed, remove, rewrite
 from tests.edits.site import claim
 from tests.factories import set_state
+from tests.servers.wikibase.faults import Reply
 
 
 def waiting(operator):
@@ -151,3 +152,19 @@ def test_a_direction_that_was_turned_round_follows_its_source(site, operator, ma
     approve(operator)
     operator.apply()
     assert site.directions(ours) == ["northeast"] * (not proposed)
+
+
+def test_a_reply_without_the_merged_item_ends_the_round_with_a_digest(site, operator, border, borderbot):
+    operator.apply()
+    site.human.write("wbmergeitems", fromid=border.target.id, toid=(present := site.wiki.new_item()))
+    rewrite(site, border.subject, mainsnak=item_snak(site.ids["shares_border"], present))
+    site.front.inject(
+        lambda _: Reply.of({"entities": {}}),
+        action="wbgetentities",
+        times=None,
+        when=lambda request: request.params["ids"] == border.target.id,
+    )
+    assert f"the wiki did not return {border.target.id}" in borderbot("watch", status=1).stdout
+
+    site.front.clear_faults()
+    assert "merged" in borderbot("watch").stdout
