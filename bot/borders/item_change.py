@@ -16,6 +16,7 @@ from bot.domain.statement_json import (
     extended,
     find_statement,
     item_snak,
+    of_kind,
     parts,
     qualifier_parts,
     qualifiers_of,
@@ -147,13 +148,13 @@ class ReplaceDirections(AddDirections):
         present = set(self._present(statement))
         if present == self._values or present != self._replaced:
             return super()._against_directions(statement) or Stale("the direction was removed")
-        references = {part for part in parts(statement) if part.kind == "reference"}
+        references = of_kind("reference", parts(statement))
         known = parts(own.after) if (own := self._proposal.retracts) else set()
         return Stale("the statement has a reference now") if references - known else None
 
     def statement(self, entity: Json) -> Json:
         own = self._proposal.retracts
-        return without(super().statement(entity), {p for p in own.added if p.kind == "reference"} if own else ())
+        return without(super().statement(entity), of_kind("reference", own.added) if own else ())
 
 
 def _dissolved(place: Item | Unavailable) -> Outcome | None:

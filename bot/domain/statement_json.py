@@ -9,10 +9,13 @@ from typing import Any, Literal, NamedTuple
 Json = dict[str, Any]
 
 
+PartKind = Literal["mainsnak", "rank", "qualifier", "reference"]
+
+
 class Part(NamedTuple):
     """A piece of a statement, in a form that is equal however the wiki serialised it."""
 
-    kind: Literal["mainsnak", "rank", "qualifier", "reference"]
+    kind: PartKind
     content: str
 
 
@@ -102,6 +105,10 @@ def without(statement: Json, dropped: Collection[Part]) -> Json:
         [each for each in qualifiers_of(statement) if _qualifier(each) not in dropped],
         [each for each in statement.get("references", ()) if _reference(each) not in dropped],
     )
+
+
+def of_kind(kind: PartKind, some: Iterable[Part]) -> set[Part]:
+    return {part for part in some if part.kind == kind}
 
 
 def qualifier_parts(statement: Json | None, property_id: str) -> set[Part]:

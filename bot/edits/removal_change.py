@@ -7,7 +7,7 @@ from bot.domain.edit_outcomes import AlreadyDone, Outcome, Stale
 from bot.domain.evidence import Quote
 from bot.domain.places import Item, Unavailable
 from bot.domain.proposals import Proposal
-from bot.domain.statement_json import Json, find_statement, merge, parts, qualifier_parts
+from bot.domain.statement_json import Json, find_statement, merge, of_kind, parts, qualifier_parts
 from bot.domain.wikidata_ids import Vocabulary
 from bot.edits.edit_summary import REMOVING
 from bot.util.errors import UsageError
@@ -51,7 +51,7 @@ class Remove:
         return set()
 
     def _claim(self, statement: Json | None) -> object:
-        value = {part for part in parts(statement) if part.kind == "mainsnak"}
+        value = of_kind("mainsnak", parts(statement))
         return value | qualifier_parts(statement, self._direction)
 
 

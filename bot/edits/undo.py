@@ -14,6 +14,7 @@ from bot.domain.statement_json import (
     extended,
     find_statement,
     merge,
+    of_kind,
     parts,
     qualifier_parts,
     qualifiers_of,
@@ -119,7 +120,7 @@ def _reversal(step: Step, direction: str, entity: Json, theirs: set[Part]) -> St
     """
     current, old = find_statement(entity, step.statement), step.before
     if step.removed and not _as_written(step, direction, current, theirs):
-        old = step.after and without(step.after, {part for part in step.added if part.kind == "reference"})
+        old = step.after and without(step.after, of_kind("reference", step.added))
     if old and not step.after and _has_the_value_of(old, entity):
         old = None
     after = merge(step.after, old, current, spare=theirs)
@@ -134,7 +135,7 @@ def _has_the_value_of(statement: Json, entity: Json) -> bool:
 def _as_written(step: Step, qualifier: str, current: Json | None, theirs: set[Part]) -> bool:
     """Whether the qualifier still has the bot's values. Old values that a half-done undo put back are ignored."""
     written = qualifier_parts(step.after, qualifier)
-    same_value = {part for part in parts(step.after) if part.kind == "mainsnak"} <= parts(current)
+    same_value = of_kind("mainsnak", parts(step.after)) <= parts(current)
     return same_value and qualifier_parts(current, qualifier) - step.removed == written and not written & theirs
 
 
@@ -147,7 +148,7 @@ def _first_piece(step: Step) -> Step:
     The bot's qualifiers are removed last, so that a half-done undo is not mistaken for somebody's revert.
     """
     assert step.before
-    if references := {part for part in step.removed if part.kind == "reference"}:
+    if references := of_kind("reference", step.removed):
         return replace(step, after=without(step.before, references))
     for qualifier in qualifiers_of(step.after or {}):
         if parts(grown := extended(step.before, [qualifier])) != parts(step.before):

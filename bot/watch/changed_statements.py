@@ -14,7 +14,16 @@ from bot.domain.compass import Direction, in_words
 from bot.domain.edits import Step
 from bot.domain.places import Unavailable
 from bot.domain.proposals import State
-from bot.domain.statement_json import Json, entity_in, find_statement, parts, qualifier_parts, qualifiers_of, without
+from bot.domain.statement_json import (
+    Json,
+    entity_in,
+    find_statement,
+    of_kind,
+    parts,
+    qualifier_parts,
+    qualifiers_of,
+    without,
+)
 from bot.domain.watch_notices import Happening, Notice
 from bot.domain.wikidata_ids import Vocabulary
 from bot.edits.checks.item_history import MOST_LISTED
@@ -107,7 +116,7 @@ def _difference(step: Step, statement: Json | None, ids: Vocabulary) -> Differen
 
 def _own_reference(step: Step, statement: Json | None) -> Step | None:
     """The part of the step that added a reference, if the statement still has that."""
-    references = {part for part in step.added & parts(statement) if part.kind == "reference"}
+    references = of_kind("reference", step.added & parts(statement))
     if statement is None or not references:
         return None
     return replace(step, before=without(statement, references), after=statement)

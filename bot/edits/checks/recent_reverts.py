@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.domain.edit_outcomes import Halted, Reverted, Setback
 from bot.domain.edits import Step
-from bot.domain.statement_json import Json, find_statement, parts, statements_of
+from bot.domain.statement_json import Json, find_statement, of_kind, parts, statements_of
 from bot.edits.checks.merged_items import after_a_merge
 from bot.edits.saving.wikibase_requests import Repository
 from bot.settings.editing import Editing
@@ -49,7 +49,7 @@ def stands(step: Step, item: str, entity: Json) -> bool:
     """Whether the addition is still there. A merge gives statements new ids, so after one they are found by value."""
     if entity["id"] == item or not step.after:
         return _holds(find_statement(entity, step.statement), step)
-    value = {part for part in parts(step.after) if part.kind == "mainsnak"}
+    value = of_kind("mainsnak", parts(step.after))
     moved = statements_of(entity, step.after["mainsnak"]["property"])
     return any(value <= parts(statement) and _holds(statement, step) for statement in moved)
 
